@@ -1,0 +1,1 @@
+"""Features of variants: tracks, GWAVA, CADD and users' tables."""

@@ -1,0 +1,1 @@
+"""The checked config. The Snakefile imports this, so nothing here imports a heavy library."""

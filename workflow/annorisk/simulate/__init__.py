@@ -1,0 +1,1 @@
+"""Simulated genomes and cohorts with a planted truth."""

@@ -1,0 +1,1 @@
+"""The variant table, builds, LD, hits and controls."""
