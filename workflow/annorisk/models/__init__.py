@@ -1,0 +1,1 @@
+"""The estimators. They follow scikit-learn's conventions and read no files."""

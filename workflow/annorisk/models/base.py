@@ -1,0 +1,59 @@
+"""What every estimator shares: checks of its input, and scikit-learn's conventions."""
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.utils import Tags
+from sklearn.utils.multiclass import check_classification_targets
+from sklearn.utils.validation import check_is_fitted, validate_data
+
+from annorisk.errors import CannotFit
+
+FLOATS = (np.float64, np.float32)
+
+
+class HitClassifier(ClassifierMixin, BaseEstimator):
+    """Tells hits from controls. Of two labels, the one that sorts last marks the hits."""
+
+    def decision_function(self, X: ArrayLike) -> NDArray[np.float64]:
+        """A score for each row, above zero where a hit is the better guess."""
+        raise NotImplementedError
+
+    def predict(self, X: ArrayLike) -> NDArray:
+        is_hit = self.decision_function(X) > 0
+        return self.classes_[is_hit.astype(int)]
+
+    def _training_rows(
+        self, X: ArrayLike, y: ArrayLike, dtype: type | tuple[type, ...] = FLOATS
+    ) -> tuple[NDArray, NDArray[np.bool_]]:
+        """The checked matrix and which rows are hits. Sets `classes_` and `n_features_in_`."""
+        rows, labels = validate_data(self, X, y, dtype=dtype, ensure_min_features=0)
+        if rows.shape[1] == 0:
+            raise CannotFit(
+                "No column is left to learn from: "
+                f"0 feature(s) (shape={rows.shape}) while a minimum of 1 is required."
+            )
+        check_classification_targets(labels)
+        self.classes_ = np.unique(labels)
+        if len(self.classes_) > 2:
+            raise ValueError(f"Only binary classification is supported. Found {len(self.classes_)} labels.")
+        if len(self.classes_) < 2:
+            raise CannotFit("The training rows hold only one class; both hits and controls are needed.")
+        return rows, labels == self.classes_[1]
+
+    def _rows_to_score(self, X: ArrayLike, dtype: type | tuple[type, ...] = FLOATS) -> NDArray:
+        check_is_fitted(self)
+        return validate_data(self, X, dtype=dtype, reset=False)
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.classifier_tags.multi_class = False
+        return tags
+
+
+def varying_columns(X: NDArray) -> NDArray[np.intp]:
+    """The columns that take more than one value. The others are left out of every fit."""
+    varying = np.flatnonzero(X.max(axis=0) > X.min(axis=0))
+    if len(varying) == 0:
+        raise CannotFit("No column varies among the training rows.")
+    return varying
