@@ -1,0 +1,75 @@
+"""What a benchmark task reports, and the clocks it uses.
+
+A task is a module in `tasks/` with `run(size, scratch) -> Iterator[Result]`. Both sides get one thread
+and are timed in CPU seconds, which other work on the machine disturbs less than it does elapsed time.
+"""
+
+import resource
+import subprocess
+import threading
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Generic, TypeVar
+
+import psutil
+
+ROOT = Path(__file__).resolve().parents[1]
+SIZES = ("small", "usual", "tenfold")
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Result:
+    task: str
+    size: str
+    peer: str
+    peer_seconds: float
+    seconds: float
+    peak_mib: float
+    agrees: bool
+
+    @property
+    def ratio(self) -> float:
+        return self.peer_seconds / self.seconds
+
+
+@dataclass(frozen=True)
+class Measured(Generic[T]):
+    value: T
+    seconds: float
+    peak_mib: float
+
+
+def measure(work: Callable[[], T], repeats: int = 1) -> Measured[T]:
+    """Call `work`: its value, least CPU time (with subprocesses) and this process's peak memory."""
+    process, done = psutil.Process(), threading.Event()
+    resident = [process.memory_info().rss]
+
+    def watch() -> None:
+        while not done.wait(0.02):
+            resident.append(process.memory_info().rss)
+
+    threading.Thread(target=watch, daemon=True).start()
+    times = []
+    try:
+        for _ in range(repeats):
+            start = _cpu_seconds()
+            value = work()
+            times.append(_cpu_seconds() - start)
+    finally:
+        done.set()
+    return Measured(value, min(times), max(*resident, process.memory_info().rss) / 2**20)
+
+
+def run_command(*command: str | Path, **options: Any) -> Measured[str]:
+    """Run and time a peer's program; the value is what it printed. `options` go to `subprocess.run`."""
+    options.setdefault("stdout", subprocess.PIPE)
+    return measure(lambda: subprocess.run(command, check=True, text=True, **options).stdout)
+
+
+def _cpu_seconds() -> float:
+    children = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return time.process_time() + children.ru_utime + children.ru_stime
