@@ -1,0 +1,178 @@
+"""The whole config, and which fits it asks for."""
+
+from collections.abc import Iterator
+from typing import Annotated
+
+from pydantic import AfterValidator, BeforeValidator, Field, PrivateAttr
+
+from annorisk.config.algorithms import BASELINES
+from annorisk.config.annotations import AnnotationSet
+from annorisk.config.base import Build, Name, OneOrMore, Settings, suggestion, walk
+from annorisk.config.classifiers import Classifier, ModelName, Protocol
+from annorisk.config.cohorts import Cohort
+from annorisk.config.genome import AUTOSOMES, CHROMOSOMES, chromosome_named
+from annorisk.config.reference import Ld, Reference
+from annorisk.config.replication import Replication
+from annorisk.config.sources import Source
+
+
+def _in_genome_order(names: list[str]) -> list[str]:
+    if unknown := [name for name in names if name not in CHROMOSOMES]:
+        raise ValueError(f"{unknown[0]} is not a human chromosome")
+    return [name for name in CHROMOSOMES if name in names]
+
+
+Chromosomes = Annotated[
+    OneOrMore[Annotated[str, BeforeValidator(chromosome_named)]],
+    AfterValidator(_in_genome_order),
+    Field(min_length=1),
+]
+
+
+class Download(Settings):
+    url: str
+    sha256: str | None = None
+
+
+class Folders(Settings):
+    results: str = "results"
+    """Where the study's results and logs go."""
+    resources: str = "resources"
+    """Where downloads, LD and track indexes go. Studies can share it."""
+
+
+class Study(Settings):
+    pathvars: Folders = Folders()
+    """The folders for results and resources."""
+    simulated: bool = False
+    """The inputs are simulated, and every page and figure says so."""
+    build: Build = "GRCh37"
+    """The genome build that the study works on."""
+    seed: int = Field(1, ge=0, lt=2**32)
+    """Seeds every draw of controls, folds and bootstrap samples."""
+    chromosomes: Chromosomes = list(AUTOSOMES)
+    """The chromosomes that models are trained on. The default is 1 to 22."""
+    chains: dict[Build, Source] = {}
+    """For each other build among the inputs, the chain file from it to the study's."""
+    reference: Reference = Reference()
+    """Genes and genotypes."""
+    ld: Ld = Ld()
+    """What counts as LD."""
+    classifiers: dict[Name, Classifier] = {}
+    """The ways of labelling variants."""
+    annotations: dict[Name, AnnotationSet] = {}
+    """The annotation sets."""
+    published_scores: dict[Name, Source] = {}
+    """Scores that are compared as they are. A `cadd` set brings CADD's own, under its name and `_score`."""
+    models: OneOrMore[ModelName] = ["elastic_net", "random_forest", "svm"]
+    """The algorithms."""
+    protocols: OneOrMore[Protocol] = ["paper", "held_out"]
+    """How variants are split into training and test rows."""
+    replication: dict[Name, Replication] = {}
+    """Pairs of an earlier and a later GWAS."""
+    cohorts: dict[Name, Cohort] = {}
+    """People whose risk is to be predicted."""
+
+    _downloads: dict[str, Download] = PrivateAttr(default_factory=dict)
+    _notices: list[str] = PrivateAttr(default_factory=list)
+
+    @property
+    def downloads(self) -> dict[str, Download]:
+        """What to fetch, by the local path that stands in the settings in place of the URL."""
+        return self._downloads
+
+    @property
+    def notices(self) -> list[str]:
+        """Files that the user has yet to get, and what waits for them."""
+        return self._notices
+
+    def sources(self) -> list[tuple[str, Source]]:
+        """Every input, with its dotted key."""
+        return list(walk(self, Source))
+
+    def protocols_of(self, classifier: str) -> list[str]:
+        return list(dict.fromkeys(self.classifiers[classifier].protocols or self.protocols))
+
+    def trained(self, classifier: str) -> list[tuple[str, str]]:
+        """The annotation sets and models that a classifier meets."""
+        models = dict.fromkeys(self.classifiers[classifier].models or self.models)
+        return [
+            (name, model) for name in self.annotations if self._meets(classifier, name) for model in models
+        ]
+
+    def scores_of(self, classifier: str) -> list[str]:
+        return [name for name in self.published_scores if self._meets(classifier, name)]
+
+    def baselines(self, classifier: str, protocol: str) -> list[str]:
+        names = ["confounders"]
+        if protocol == "paper":
+            names.append("position")
+        if self.classifiers[classifier].controls_within_bp:
+            names.append("consequence")
+        return names
+
+    def fits(self, classifier: str, protocol: str) -> list[tuple[str, str]]:
+        """The annotations and model of each of the classifier's rows in the table of AUCs."""
+        untrained = self.scores_of(classifier) + self.baselines(classifier, protocol)
+        return self.trained(classifier) + [(name, "baseline") for name in untrained]
+
+    def main_classifier(self) -> str | None:
+        """The classifier whose models rank a GWAS, unless the config names another."""
+        if "gwas_catalogue" in self.classifiers:
+            return "gwas_catalogue"
+        return next(iter(self.classifiers)) if len(self.classifiers) == 1 else None
+
+    def complete(self) -> None:
+        """Fill in the settings that follow from others."""
+        for name, classifier in self.classifiers.items():
+            classifier.complete(name)
+        for name, annotations in self.annotations.items():
+            if annotations.cadd:
+                self.published_scores.setdefault(f"{name}_score", annotations.cadd.model_copy(deep=True))
+        for pair in self.replication.values():
+            pair.classifier = pair.classifier or self.main_classifier()
+
+    def contradictions(self) -> Iterator[tuple[str, str]]:
+        """The key and cause of each setting that does not fit the others."""
+        sets = [*self.annotations, *self.published_scores]
+        for name in sets:
+            if name in BASELINES or sets.count(name) > 1:
+                section = "annotations" if name in self.annotations else "published_scores"
+                yield f"{section}.{name}", "this name is taken by a baseline or a published score"
+        for name, classifier in self.classifiers.items():
+            for listed in classifier.annotations or []:
+                if listed not in sets:
+                    yield (
+                        f"classifiers.{name}.annotations",
+                        f"there is no set {listed}{suggestion(listed, sets)}",
+                    )
+            if classifier.exclude_exons and not self.reference.genes:
+                yield f"classifiers.{name}", "leaving out exons needs `reference.genes`"
+        for name, annotations in self.annotations.items():
+            for part in annotations.union:
+                if part not in self.annotations or self.annotations[part].union:
+                    cause = (
+                        f"{part} must be another set, and no union itself{suggestion(part, self.annotations)}"
+                    )
+                    yield f"annotations.{name}.union", cause
+        for name, pair in self.replication.items():
+            if pair.classifier not in self.classifiers:
+                yield f"replication.{name}", "`classifier` must name one of the study's classifiers"
+        if self.reference.populations and not self.reference.samples:
+            yield (
+                "reference.populations",
+                "this needs `reference.samples`, the file that gives each person's population",
+            )
+        for key, source in self.sources():
+            if source.build not in (None, self.build, *self.chains) and not key.startswith(
+                ("chains", "cohorts")
+            ):
+                yield (
+                    key,
+                    f"it is on {source.build}: give the chain from there to {self.build} under `chains`",
+                )
+
+    def _meets(self, classifier: str, name: str) -> bool:
+        listed = self.classifiers[classifier].annotations
+        comes_with = name.removesuffix("_score") if name in self.published_scores else name
+        return listed is None or name in listed or comes_with in listed

@@ -1,0 +1,72 @@
+"""What jobs write: Parquet between jobs, tab-separated tables for users, and never half a file."""
+
+import os
+import secrets
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.csv
+from xopen import xopen
+
+from annorisk.formats.text import FilePath
+
+
+@contextmanager
+def atomic(path: FilePath) -> Iterator[Path]:
+    """A temporary name with the same ending, which becomes `path` once the block has ended well."""
+    final = Path(path)
+    final.parent.mkdir(parents=True, exist_ok=True)
+    partial = final.with_name(f".{secrets.token_hex(4)}.{final.name}")
+    try:
+        yield partial
+        os.replace(partial, final)  # noqa: PTH105
+    finally:
+        partial.unlink(missing_ok=True)
+
+
+def read_frame(path: FilePath, columns: Sequence[str] | None = None) -> pd.DataFrame:
+    return pd.read_parquet(path, columns=None if columns is None else list(columns))
+
+
+def write_frame(frame: pd.DataFrame, path: FilePath) -> None:
+    """Keeps the index and `attrs`."""
+    with atomic(path) as partial:
+        frame.to_parquet(partial, index=True, compression="lz4")
+
+
+def write_table(table: pd.DataFrame | Iterable[pd.DataFrame], path: FilePath) -> None:
+    """Tab-separated with a header and NA for missing, gzipped if the name says so. Takes blocks of rows too."""
+    blocks = [table] if isinstance(table, pd.DataFrame) else table
+    options = pyarrow.csv.WriteOptions(
+        include_header=False, delimiter="\t", quoting_style="none", null_string="NA"
+    )
+    with atomic(path) as partial, xopen(partial, "wb", threads=0) as file:
+        for number, block in enumerate(blocks):
+            if number == 0:
+                names = _inert(pa.array([str(name) for name in block.columns], pa.string()))
+                file.write(("\t".join(names.to_pylist()) + "\n").encode())
+            columns = [_printable(values) for _, values in block.items()]
+            pyarrow.csv.write_csv(
+                pa.table(columns, names=[str(at) for at in range(len(columns))]), file, options
+            )
+
+
+def _printable(column: pd.Series) -> pa.Array:
+    values = pa.array(column, from_pandas=True)
+    if pa.types.is_dictionary(values.type):
+        return pc.take(_inert(values.dictionary.cast(pa.string())), values.indices)
+    is_text = pa.types.is_string(values.type) or pa.types.is_large_string(values.type)
+    return _inert(values) if is_text else values
+
+
+def _inert(text: pa.Array) -> pa.Array:
+    """Text that stays one cell, and that a spreadsheet does not run as a formula."""
+    formula = r"^([=@]|[+-].)"
+    if not pc.any(pc.match_substring_regex(text, formula + r'|["\t\r\n]')).as_py():
+        return text
+    text = pc.replace_substring(pc.replace_substring_regex(text, r"[\t\r\n]", " "), '"', "'")
+    return pc.replace_substring_regex(text, formula, r"'\1")

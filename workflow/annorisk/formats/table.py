@@ -1,0 +1,235 @@
+"""Delimited text as people save it: finds the header and the separator, and reads rows with their line numbers."""
+
+import csv
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.csv
+
+from annorisk.errors import InputError
+from annorisk.formats.text import MAX_LINE_CHARACTERS, FilePath, checked_line, head_lines, open_text
+from annorisk.formats.values import integers, numbers
+
+__all__ = ["Layout", "find_layout", "integers", "iter_rows", "numbers", "positional_layout", "read_table"]
+
+Fields = Mapping[str, Sequence[str]]
+
+BLANKS = " "  # as a separator: any run of spaces and tabs
+SEPARATORS = ("\t", ",", ";", BLANKS, "|")
+MISSING = ("", ".", "NA", "na", "N/A", "n/a", "#NA", "#N/A", "NaN", "nan", "NULL", "null", "<NA>")
+MAX_COLUMNS = 20_000
+BLOCK_CHARACTERS = 1 << 25
+
+
+@dataclass(frozen=True)
+class Layout:
+    path: FilePath
+    separator: str
+    skip: int  # lines above the first row
+    width: int
+    columns: dict[str, int]  # our name for a column, and its place
+    header: tuple[str, ...] = ()
+    preamble: tuple[str, ...] = ()
+
+
+def spelling(name: str) -> str:
+    """What is left of a column's name without case and punctuation: `P-value` and `p.value` are one."""
+    return re.sub(r"[\W_]", "", name.lower())
+
+
+def split_line(line: str, separator: str) -> list[str]:
+    if separator in ("\t", BLANKS):
+        # No quote handling here: the GWAS Catalog's fields hold stray quotes.
+        return [cell.strip(' "') for cell in line.split(None if separator == BLANKS else separator)]
+    try:
+        return [
+            cell.strip() for cell in next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
+        ]
+    except csv.Error:
+        return [line]
+
+
+def find_layout(
+    path: FilePath,
+    fields: Fields,
+    required: Sequence[str] = (),
+    renamed: Mapping[str, str] | None = None,
+    rest: bool = False,
+) -> Layout:
+    """Find the header by its names.
+
+    `fields` gives each wanted column its usual spellings, the preferred first, and `renamed` the user's own.
+    With `rest`, all other columns are read too, under their names in the file.
+    """
+    renamed = renamed or {}
+    if unknown := [field for field in renamed if field not in fields]:
+        raise InputError(f"`columns` names {unknown[0]}, but this input has only {', '.join(fields)}", path)
+    wanted = {field: [renamed[field]] if field in renamed else names for field, names in fields.items()}
+    needed = list(dict.fromkeys([*required, *renamed]))
+
+    lines = head_lines(path)
+    readings = (
+        (number, separator, cells, _recognise(cells, wanted, renamed))
+        for number, line in enumerate(lines)
+        if not line.startswith("##")
+        for separator in SEPARATORS
+        if (separator == "\t" or separator in line.strip()) and any(cells := split_line(line, separator))
+    )
+    # The line that names the most columns is the header, even below a title that happens to name some.
+    number, separator, header, columns = max(
+        readings,
+        key=lambda reading: (sum(field in reading[3] for field in needed), len(reading[3])),
+        default=(0, "\t", [], {}),
+    )
+    if absent := [field for field in needed if field not in columns] or ([] if columns else list(fields)[:1]):
+        expected = "; ".join(f"{field} (such as {', '.join(wanted[field][:4])})" for field in absent)
+        found = ", ".join(header[:30])[:400]
+        cause = f"no column for {expected}. The header has: {found}. Name the column under `columns`"
+        raise InputError(cause, path, number + 1)
+
+    while header and not header[-1]:
+        header.pop()
+    if len(header) > MAX_COLUMNS:
+        raise InputError(f"more than {MAX_COLUMNS:,} columns", path, number + 1)
+    if rest:
+        taken = set(columns.values())
+        others = {name or f"column_{at + 1}": at for at, name in enumerate(header) if at not in taken}
+        columns |= {f"{name}_" if name in (*columns, "line") else name: at for name, at in others.items()}
+    for at in columns.values():
+        if header[at] and header.count(header[at]) > 1:
+            raise InputError(f"two columns are named {header[at]}", path, number + 1)
+    return Layout(path, separator, number + 1, len(header), columns, tuple(header), tuple(lines[:number]))
+
+
+def positional_layout(path: FilePath, columns: Mapping[str, int], skip: int = 0) -> Layout:
+    """The layout of a file without a header, whose rows start after `skip` lines."""
+    lines = head_lines(path, skip + 200)
+    first = next((line for line in lines[skip:] if line.strip() and not line.startswith("#")), "")
+    needed = max(columns.values()) + 1
+    for separator in SEPARATORS:
+        if len(cells := split_line(first, separator)) >= needed and (needed > 1 or separator in first):
+            return Layout(path, separator, skip, len(cells), dict(columns), preamble=tuple(lines[:skip]))
+    if needed == 1:
+        return Layout(path, "\t", skip, 1, dict(columns))
+    raise InputError(f"expected at least {needed} columns", path, lines.index(first) + 1 if first else None)
+
+
+def iter_rows(layout: Layout) -> Iterator[pd.DataFrame]:
+    """Blocks of rows as text, with missing values as NA and each row's `line`. There is always a first block."""
+    with open_text(layout.path) as text:
+        for _ in range(layout.skip):
+            text.readline()
+        line = layout.skip + 1
+        while True:
+            block = text.read(BLOCK_CHARACTERS)
+            tail = text.readline(MAX_LINE_CHARACTERS)
+            if len(tail) >= MAX_LINE_CHARACTERS:
+                checked_line(tail, layout.path, line + block.count("\n"))
+            table = _parse(block + tail, layout, line)
+            yield _as_frame(table, layout, line)
+            line += table.num_rows
+            if len(block) < BLOCK_CHARACTERS or not tail:
+                return
+
+
+def read_table(
+    path: FilePath,
+    fields: Fields,
+    required: Sequence[str] = (),
+    renamed: Mapping[str, str] | None = None,
+    rest: bool = False,
+) -> pd.DataFrame:
+    return read_rows(find_layout(path, fields, required, renamed, rest))
+
+
+def read_rows(layout: Layout) -> pd.DataFrame:
+    return pd.concat(iter_rows(layout), ignore_index=True)
+
+
+def _recognise(cells: Sequence[str], wanted: Fields, renamed: Mapping[str, str]) -> dict[str, int]:
+    places = {spelling(cell): at for at, cell in reversed(list(enumerate(cells)))}
+    columns: dict[str, int] = {}
+    # The user's own names claim their columns before any usual spelling can.
+    for field in sorted(wanted, key=lambda field: field not in renamed):
+        for name in wanted[field]:
+            at = cells.index(name) if name in cells else places.get(spelling(name))
+            if at is not None and at not in columns.values():
+                columns[field] = at
+                break
+    return columns
+
+
+def _parse(block: str, layout: Layout, line: int) -> pa.Table:
+    """One row a line, empty lines too, so that a row's place gives its line number."""
+    try:
+        if not block.startswith("#") and "\n#" not in block:
+            return _parse_regular(block, layout)
+    except pa.ArrowInvalid:
+        pass
+    return _parse_line_by_line(block, layout, line)
+
+
+def _parse_regular(block: str, layout: Layout) -> pa.Table:
+    data = block.encode()
+    if layout.separator == BLANKS:
+        data = _single_spaced(data)
+    places = [str(at) for at in sorted({0, *layout.columns.values()})]
+    table = pyarrow.csv.read_csv(
+        pa.BufferReader(data),
+        pyarrow.csv.ReadOptions(
+            column_names=[str(at) for at in range(layout.width)], use_threads=False, block_size=len(data) + 1
+        ),
+        pyarrow.csv.ParseOptions(
+            delimiter=layout.separator,
+            quote_char=False if layout.separator in ("\t", BLANKS) else '"',
+            ignore_empty_lines=False,
+        ),
+        pyarrow.csv.ConvertOptions(
+            include_columns=places, column_types=dict.fromkeys(places, pa.large_string()), check_utf8=False
+        ),
+    )
+    if table.num_rows != data.count(b"\n") + (not data.endswith(b"\n")):
+        raise pa.ArrowInvalid("an open quote has joined lines")
+    return table
+
+
+def _single_spaced(data: bytes) -> bytes:
+    data = data.replace(b"\t", b" ")
+    while b"  " in data:
+        data = data.replace(b"  ", b" ")
+    return data.replace(b"\n ", b"\n").replace(b" \n", b"\n").strip(b" ")
+
+
+def _parse_line_by_line(block: str, layout: Layout, first_line: int) -> pa.Table:
+    """The slow way, for a block with comments, padded empty rows, trailing separators or a fault to name."""
+    places = sorted({0, *layout.columns.values()})
+    rows = []
+    for line, text in enumerate(block.removesuffix("\n").split("\n"), first_line):
+        cells = split_line(text, layout.separator)
+        if not any(cells) or (text.startswith("#") and not text.startswith(("#NA", "#N/A"))):
+            cells = [""] * layout.width
+        elif len(cells) < layout.width or any(cells[layout.width :]):
+            hint = "the file is cut off, or this line is not a row" if len(cells) < layout.width else None
+            cause = f"{len(cells)} columns where {layout.width} were expected"
+            raise InputError(f"{cause}: {hint or 'a value may hold the separator'}", layout.path, line)
+        rows.append([cells[at] for at in places])
+    columns = zip(places, zip(*rows, strict=True), strict=True)
+    return pa.table({str(at): pa.array(values, pa.large_string()) for at, values in columns})
+
+
+def _as_frame(table: pa.Table, layout: Layout, first_line: int) -> pd.DataFrame:
+    missing = pa.array(MISSING, pa.large_string())
+    empty = pc.equal(pc.ascii_trim(table["0"], ' "'), "")
+    columns = {}
+    for name, at in layout.columns.items():
+        values = pc.ascii_trim(table[str(at)], ' "')
+        empty = pc.and_(empty, pc.equal(values, ""))
+        absent = pc.is_in(values, missing)
+        columns[name] = pc.if_else(absent, None, values) if pc.any(absent).as_py() else values
+    rows = pa.table({**columns, "line": np.arange(first_line, first_line + table.num_rows)})
+    return (rows.filter(pc.invert(empty)) if pc.any(empty).as_py() else rows).to_pandas()

@@ -1,0 +1,4 @@
+# A job that was killed halfway is simply run again.
+rerun-incomplete: true
+# The default solver takes longer to choose among many short jobs than they take to run.
+scheduler: greedy

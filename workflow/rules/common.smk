@@ -1,0 +1,105 @@
+"""The checked config, and the few functions that rule files share."""
+
+import re
+import sys
+from pathlib import Path
+
+from pydantic import BaseModel
+
+from annorisk.config.base import walk
+from annorisk.config.inputs import opening_message, verify_checksums
+from annorisk.config.loading import load_study
+from annorisk.config.sources import Source, is_url
+from annorisk.digests import code_digest, digest
+from annorisk.errors import InputError
+from annorisk.problems import take_problems
+
+
+def refuse(message):
+    print(f"\nannorisk: {message}", file=sys.stderr)
+    sys.exit(1)
+
+
+try:
+    study = load_study(config, workflow.configfiles)
+except InputError as error:
+    refuse(error)
+
+if workflow.is_main_process and opening_message(study):
+    logger.warning(opening_message(study))
+
+ENVIRONMENT = str(WORKFLOW.parent / "envs" / "annorisk.yaml")
+RESULTS = Path(study.pathvars.results)
+CHAINS = study.chains
+TARGETS = []  # the final outputs
+SECTIONS = []  # the sections of the report
+
+
+def files_of(*settings):
+    """The local files that some settings name."""
+    sources = (source for _, source in walk(settings, Source))
+    files = (file for source in sources for file in source.needed_files(study.chromosomes))
+    return [file for file in dict.fromkeys(files) if not is_url(file)]
+
+
+def plain(settings):
+    """Settings as `params` can track them. They hold the size and date of each of the user's files."""
+    if isinstance(settings, BaseModel):
+        return settings.model_dump(mode="json", exclude_defaults=True)
+    if isinstance(settings, dict):
+        return {key: plain(value) for key, value in settings.items()}
+    if isinstance(settings, (list, tuple)):
+        return [plain(value) for value in settings]
+    return settings
+
+
+def key_of(*things):
+    """A name for what is built from these inputs and options, so that studies can share `resources`."""
+    return digest(plain(things))
+
+
+def code(script, *parts):
+    """A digest of the library code behind a script, which Snakemake itself does not watch."""
+    return code_digest(WORKFLOW / "scripts" / f"{script}.py", *parts)
+
+
+def chains_for(*settings):
+    """Only the chains that these inputs need, so that another chain reruns nothing here."""
+    builds = {source.build for _, source in walk(settings, Source)} - {study.build}
+    return {build: chain for build, chain in CHAINS.items() if build in builds}
+
+
+def one_of(names):
+    return "|".join(map(re.escape, names)) or "(?!)"
+
+
+def begin_run():
+    take_problems(RESULTS / "logs")
+    try:
+        verify_checksums(study)
+    except InputError as error:
+        refuse(error)
+
+
+def announce_report():
+    for notice in study.notices:
+        logger.warning(notice)
+    if (RESULTS / "report.html").exists():
+        logger.warning(f"The report is {RESULTS / 'report.html'}")
+
+
+def explain_failure():
+    # The last run's report no longer describes these inputs.
+    if (RESULTS / "report.html").exists():
+        (RESULTS / "report.html").replace(RESULTS / "report.previous.html")
+    for problem in take_problems(RESULTS / "logs"):
+        logger.error(f"\nannorisk: {problem}")
+
+
+wildcard_constraints:
+    subject="classifiers/[^/]+/[^/]+|replication/[^/]+|scores/[^/]+",
+    classifier="[^/]+",
+    annotations="[^/]+",
+    model="[^/.]+",
+    protocol="[^/.]+",
+    key="[0-9a-f]{16}",
