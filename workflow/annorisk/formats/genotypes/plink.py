@@ -1,0 +1,84 @@
+"""The sample and variant files beside a .bed or .pgen file. PLINK 2's layouts include PLINK 1's."""
+
+from abc import abstractmethod
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import takewhile
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from annorisk.config.genome import chromosome_named
+from annorisk.errors import InputError
+from annorisk.formats.genotypes.base import MISSING, Block, Genotypes
+from annorisk.formats.genotypes.sites import info_fields, site_table
+from annorisk.formats.table import iter_rows, positional_layout
+from annorisk.formats.text import open_text
+
+BIM_COLUMNS = ["chrom", "id", "cm", "pos", "alt", "ref"]
+SITE_COLUMNS = ["chrom", "pos", "id", "ref", "alt"]
+
+
+def companion(path: Path, *suffixes: str) -> Path:
+    for suffix in suffixes:
+        if path.with_suffix(suffix).is_file():
+            return path.with_suffix(suffix)
+    raise InputError(f"{path.with_suffix(suffixes[0]).name} must lie beside it, and does not", path)
+
+
+def sample_names(path: Path) -> list[str]:
+    """The individual IDs of a .fam or .psam file."""
+    column, width, names = 1, 5, []
+    with open_text(path) as text:
+        for number, fields in enumerate(map(str.split, text), 1):
+            if fields and fields[0] in ("#FID", "#IID"):
+                column, width = int(fields[0] == "#FID"), len(fields)
+            elif fields and not fields[0].startswith("#"):
+                if len(fields) < width:
+                    raise InputError(f"{len(fields)} columns are too few for a sample", path, number)
+                names.append(fields[column])
+    return names
+
+
+class Plink(Genotypes):
+    """Streams the variant file, and asks the format for the calls of each block."""
+
+    def __init__(
+        self, path: Path, variants: Path, people: Path, samples: Sequence[str] | None, info: Sequence[str]
+    ) -> None:
+        super().__init__(path, sample_names(people), samples, info)
+        self.variant_file, self.sample_file = variants, people
+        with open_text(variants) as text:
+            header = list(takewhile(lambda line: line.startswith("#"), text))
+        self.declared = info_fields(header)
+        self.info_descriptions = {name: field.description for name, field in self.declared.items()}
+        names = header[-1][1:].lower().split() if header and header[-1].startswith("#CHROM") else BIM_COLUMNS
+        if absent := [name for name in SITE_COLUMNS if name not in names]:
+            raise InputError(f"the header has no {absent[0].upper()} column", variants, len(header))
+        wanted = SITE_COLUMNS + ["info"] * (bool(info) and "info" in names)
+        self._layout = positional_layout(variants, {name: names.index(name) for name in wanted}, len(header))
+
+    @abstractmethod
+    def calls(self, variants: NDArray[np.int64], alleles: NDArray[np.int64]) -> NDArray[np.int8]:
+        """Counts of these alleles of these variants in the chosen samples; negative where missing."""
+
+    def blocks(self, chrom: str | None = None) -> Iterator[Block]:
+        done = 0
+        for lines in iter_rows(self._layout):
+            lines.index = pd.RangeIndex(done, done + len(lines))
+            done += len(lines)
+            sites = site_table(lines, self.variant_file, self.info, self.declared)
+            if chrom is not None:
+                sites = sites[sites["chrom"] == chromosome_named(chrom)]
+            for start in range(0, len(sites), self.block_sites):
+                block = sites.iloc[start : start + self.block_sites]
+                calls = self.calls(block.index.to_numpy(), block["allele"].to_numpy())
+                yield block.reset_index(drop=True), np.maximum(calls, MISSING, out=calls)
+
+    def alleles_of_variants(self) -> NDArray[np.int64]:
+        """How many alleles each line of the variant file has."""
+        alts = replace(self._layout, columns={"alt": self._layout.columns["alt"]})
+        commas = [lines["alt"].str.count(",").to_numpy(np.int64, na_value=0) for lines in iter_rows(alts)]
+        return np.concatenate(commas) + 2

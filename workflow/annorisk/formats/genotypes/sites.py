@@ -1,0 +1,70 @@
+"""The columns that describe a site, which VCF, .pvar and .bim files share."""
+
+import re
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+import pandas as pd
+
+from annorisk.formats.values import integers, refuse
+from annorisk.variants.chromosomes import normalise_chromosomes
+
+
+class InfoField(NamedTuple):
+    number: str
+    description: str
+
+
+def info_fields(header: Iterable[str]) -> dict[str, InfoField]:
+    """The INFO fields that these ## lines declare."""
+    fields = {}
+    for line in header:
+        if line.startswith("##INFO=<"):
+            pairs = dict(re.findall(r'(\w+)=("(?:[^"\\]|\\.)*"|[^,>]*)', line.removeprefix("##INFO=<")))
+            fields[pairs.get("ID", "")] = InfoField(
+                pairs.get("Number", "."), pairs.get("Description", "").strip('"')
+            )
+    return fields
+
+
+def split_alleles(lines: pd.DataFrame) -> pd.DataFrame:
+    """One row for each alternative allele. Rows of one line keep that line's index."""
+    if not lines["alt"].str.contains(",", regex=False).any():
+        return lines.assign(allele=1)
+    sites = lines.assign(alt=lines["alt"].str.split(",")).explode("alt").astype({"alt": "str"})
+    return sites.assign(allele=sites.groupby(level=0).cumcount() + 1)
+
+
+def site_table(
+    lines: pd.DataFrame, path: Path, info: Sequence[str], declared: dict[str, InfoField]
+) -> pd.DataFrame:
+    """Sites from text columns `line chrom pos id ref alt` and perhaps `info`, indexed as the lines are."""
+    for column in ("chrom", "pos"):
+        if lines[column].hasnans:
+            refuse(lines, lines[column].isna(), column, path, "is missing")
+    sites = split_alleles(lines.assign(pos=integers(lines, "pos", path)))
+    table = pd.DataFrame(
+        {
+            "chrom": normalise_chromosomes(sites["chrom"]),
+            "pos": sites["pos"],
+            "id": sites["id"].mask(sites["id"] == "."),
+            **{name: sites[name].mask(sites[name].isin([".", "0"])) for name in ("ref", "alt")},
+            "allele": sites["allele"],
+        }
+    )
+    text = sites["info"] if "info" in sites else pd.Series(".", index=sites.index, dtype="str")
+    for name in info:
+        values = text.str.extract(rf"(?:^|;){re.escape(name)}=([^;]*)", expand=False)
+        number = declared[name].number if name in declared else "."
+        if number in ("A", "R"):
+            values = _own_values(values, sites["allele"] - (number == "A"))
+        table[name] = values.mask(values == ".").array
+    return table
+
+
+def _own_values(lists: pd.Series, places: pd.Series) -> pd.Series:
+    """Each allele's item of a comma-separated list that has one item an allele."""
+    items = lists.fillna("").str.split(",")
+    own = [(row[place] or ".") if place < len(row) else "." for row, place in zip(items, places, strict=True)]
+    return pd.Series(own, index=lists.index, dtype="str")
