@@ -1,0 +1,80 @@
+"""Columns cut into at most 256 bins, so that trees can be grown from histograms."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+from numba import njit
+from numpy.typing import NDArray
+
+from annorisk.errors import CannotFit
+
+MAX_BINS = 256
+
+
+class Binned(NamedTuple):
+    codes: NDArray[np.uint8]  # varying columns × rows
+    lowest: NDArray[np.float32]  # varying columns × bins: the smallest value in each bin
+    highest: NDArray[np.float32]
+    bins: NDArray[np.int64]
+    source: NDArray[np.int64]  # where each varying column stands in the matrix
+
+
+def bin_columns(X: NDArray[np.float32], each: Callable = map) -> Binned:
+    """Every value has a bin to itself if they fit; otherwise bins hold about equally many rows.
+
+    Constant columns are left out. `each` is `map`, or a thread pool's.
+    """
+    rows, columns = X.shape
+    codes = np.empty((columns, rows), dtype=np.uint8)
+    lowest, highest = np.full((2, columns, MAX_BINS), np.inf, dtype=np.float32)
+
+    def bin_one(column: int) -> int:
+        values = X[:, column].copy()
+        return _bin_column(values, np.sort(values), codes[column], lowest[column], highest[column])
+
+    bins = np.fromiter(each(bin_one, range(columns)), dtype=np.int64)
+    varying = np.flatnonzero(bins > 1)
+    if len(varying) == 0:
+        raise CannotFit("No column varies among the training rows.")
+    return Binned(codes[varying], lowest[varying], highest[varying], bins[varying], varying)
+
+
+@njit(cache=True, nogil=True)
+def _bin_column(values: NDArray, ordered: NDArray, codes: NDArray, lowest: NDArray, highest: NDArray) -> int:
+    rows = len(ordered)
+    values_left = 1
+    for i in range(rows - 1):
+        values_left += ordered[i + 1] != ordered[i]
+
+    # A value that would overfill a bin starts the next, and the bins still free share the rows still left:
+    # a column that is mostly zero spends one bin on the zeros.
+    bins = bin_start = start = 0
+    while start < rows:
+        end = start + 1
+        while end < rows and ordered[end] == ordered[start]:
+            end += 1
+        free = MAX_BINS - bins
+        if (
+            bins == 0
+            or values_left <= free
+            or (free > 0 and (end - bin_start) * (free + 1) > rows - bin_start)
+        ):
+            lowest[bins], bin_start = ordered[start], start
+            bins += 1
+        highest[bins - 1] = ordered[end - 1]
+        values_left -= 1
+        start = end
+
+    # A binary search of all rows in step has no branch to mispredict.
+    step = 1
+    while 2 * step < bins:
+        step *= 2
+    for i in range(rows):
+        codes[i] = step * (values[i] >= lowest[step])
+    while step > 1:
+        step //= 2
+        above = lowest[step:]
+        for i in range(rows):
+            codes[i] += step * (values[i] >= above[codes[i]])
+    return bins
