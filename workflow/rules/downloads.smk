@@ -2,13 +2,8 @@
 
 
 def download_of(wildcards):
-    return study.downloads[
-        str(
-            Path(
-                study.pathvars.resources, "downloads", wildcards.folder, wildcards.name
-            )
-        )
-    ]
+    folder = Path(study.pathvars.resources, "downloads", wildcards.folder)
+    return study.downloads[str(folder / wildcards.name)]
 
 
 # A shell rule without a digest of its code, so that neither an upgrade nor a reinstall fetches anything again.

@@ -32,6 +32,7 @@ WRITERS: dict[str, Callable[[World, Path], None]] = {
     "gwas-catalog-associations*.zip": gwas_files.write_catalogue,
     "pgc.scz.full.2012-04.txt": gwas_files.write_earlier_gwas,
     "daner_PGC_SCZ52_0513a.hq2.gz": gwas_files.write_later_gwas,
+    "28570554": gwas_files.write_later_gwas,  # the same file, as figshare names it
     "ALL.chr*.genotypes.vcf.gz": variant_files.write_genotypes,
     "ALL.wgs.*.sites.vcf.gz": variant_files.write_population_sites,
     "integrated_call_samples_*.panel": variant_files.write_sample_panel,

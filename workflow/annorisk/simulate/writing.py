@@ -23,7 +23,7 @@ def compress(text: bytes) -> bytes:
 
 
 def save(path: Path, text: bytes) -> None:
-    path.write_bytes(compress(text) if path.suffix == ".gz" else text)
+    path.write_bytes(compress(text) if path.suffix in (".gz", "") else text)
 
 
 def save_indexed(path: Path, text: bytes, **tabix_options: object) -> None:
