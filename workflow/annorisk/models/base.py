@@ -51,6 +51,29 @@ class HitClassifier(ClassifierMixin, BaseEstimator):
         return tags
 
 
+class LinearScores(HitClassifier):
+    """A model whose score is `X @ coef_[0] + intercept_[0]`, in the units of the columns as given."""
+
+    def decision_function(self, X: ArrayLike) -> NDArray[np.float64]:
+        rows = self._rows_to_score(X)
+        # Unlike a BLAS product, this sums every row in the same order, so equal rows tie exactly.
+        scores = np.full(len(rows), self.intercept_[0])
+        used = np.flatnonzero(self.coef_[0])
+        for start in range(0, len(rows), 4096):
+            block = slice(start, start + 4096)
+            for column, slope in zip(rows[block].T[used], self.coef_[0, used], strict=True):
+                scores[block] += slope * column
+        return scores
+
+    def _set_line(self, intercept: float, slopes: NDArray[np.float64]) -> None:
+        self.intercept_, self.coef_ = np.array([intercept]), slopes[None]
+
+
+def column_sd(X: NDArray) -> NDArray[np.float64]:
+    """As R's `sd`. Column by column, so that float32 rows are never all copied to float64."""
+    return np.array([column.astype(float).std(ddof=1) for column in X.T])
+
+
 def varying_columns(X: NDArray) -> NDArray[np.intp]:
     """The columns that take more than one value. The others are left out of every fit."""
     varying = np.flatnonzero(X.max(axis=0) > X.min(axis=0))
