@@ -1,11 +1,13 @@
 """A file server on this machine's loopback address, with ranges, and faults to order."""
 
+import os
 import re
 import threading
 from collections import defaultdict
 from dataclasses import dataclass
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
+from unittest.mock import patch
 from urllib.parse import unquote, urlsplit
 
 
@@ -30,14 +32,17 @@ class Loopback:
         self._server = ThreadingHTTPServer(("127.0.0.1", 0), _Handler)
         self._server.loopback = self
         self.url = f"http://127.0.0.1:{self._server.server_port}"
+        self._past_any_proxy = patch.dict(os.environ, no_proxy="127.0.0.1")
 
     def __enter__(self):
+        self._past_any_proxy.start()
         threading.Thread(target=self._server.serve_forever, args=(0.01,), daemon=True).start()
         return self
 
     def __exit__(self, *_):
         self._server.shutdown()
         self._server.server_close()
+        self._past_any_proxy.stop()
 
     def offsets(self, name):
         return [offset for requested, offset in self.requests if requested == name]

@@ -38,9 +38,9 @@ def write_gtf(world: World, path: Path) -> None:
     rows = pd.concat([spans.assign(label="gene"), spans.assign(label="transcript"), parts], ignore_index=True)
     bed = world.genome.bed(rows)
     name = bed["gene"].map(genes["name"])
-    attributes = (
-        'gene_id "' + name + '"; transcript_id "' + name + '.1"; gene_type "protein_coding"; gene_name "'
-    ) + (name + '";')
+    attributes = ('gene_id "' + name + '"; transcript_id "' + name + '.1"; gene_type "protein_coding"; gene_name "') + (
+        name + '";'
+    )
     save(path, b"##description: simulated genes\n" + as_gff(bed, "HAVANA", bed["label"], attributes))
 
 
@@ -48,8 +48,7 @@ def write_known_genes(world: World, path: Path) -> None:
     genes = world.genome.bed(world.genome.genes)
     exons = world.genome.bed(world.genome.exons)
     exon_lists = {
-        f"exon_{edge}s": (exons[edge].astype(str) + ",").groupby(exons["gene"]).sum()
-        for edge in ("start", "end")
+        f"exon_{edge}s": (exons[edge].astype(str) + ",").groupby(exons["gene"]).sum() for edge in ("start", "end")
     }
     coding = {edge: genes[edge] % world.genome.length for edge in ("cds_start", "cds_end")}
     table = genes[["name", "chrom", "strand", "start", "end"]].assign(
@@ -99,7 +98,8 @@ def write_eqtls(world: World, path: Path) -> None:
         table = table.assign(tss_distance=sites["tss_distance"], pval_nominal=1e-7, slope=0.4)
         return compress(as_text(table, header=True))
 
-    with tarfile.open(path, "w:gz", compresslevel=1) as archive:
+    packed = io.BytesIO()
+    with tarfile.open(fileobj=packed, mode="w") as archive:
         for tissue, column in TISSUES.items():
             contents = {
                 "egenes": world.of_kind("common").iloc[::50],
@@ -110,6 +110,7 @@ def write_eqtls(world: World, path: Path) -> None:
                 member = tarfile.TarInfo(f"GTEx_Analysis_v7_eQTL/{tissue}.v7.{name}.txt.gz")
                 member.size = len(data)
                 archive.addfile(member, io.BytesIO(data))
+    save(path, packed.getvalue())
 
 
 def write_conservation(world: World, path: Path, score: str) -> None:
