@@ -133,9 +133,7 @@ def test_the_size_of_blocks_changes_nothing(vcf, form, sites_a_block, monkeypatc
 
 
 @given(
-    st.lists(
-        st.lists(st.sampled_from([*".0011", "2", "11"]), min_size=1, max_size=2), min_size=1, max_size=70
-    ),
+    st.lists(st.lists(st.sampled_from([*".0011", "2", "11"]), min_size=1, max_size=2), min_size=1, max_size=70),
     st.sampled_from(["", ":3,4:0/1"]),
     st.sampled_from([1, 2, 11]),
 )
@@ -192,9 +190,7 @@ def test_a_file_that_is_cut_off_is_refused(vcf, form, lost, capfd):
 
 
 @needs("plink2")
-@pytest.mark.parametrize(
-    ("form", "other"), [("bed", ".bim"), ("bed", ".fam"), ("pgen", ".pvar"), ("pgen", ".psam")]
-)
+@pytest.mark.parametrize(("form", "other"), [("bed", ".bim"), ("bed", ".fam"), ("pgen", ".pvar"), ("pgen", ".psam")])
 def test_plink_files_must_belong_together(vcf, form, other):
     path = converted(vcf, form)
     lines = path.with_suffix(other).read_text().splitlines(keepends=True)

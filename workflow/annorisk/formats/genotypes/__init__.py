@@ -7,9 +7,7 @@ from annorisk.errors import InputError
 from annorisk.formats.genotypes.base import Genotypes
 
 
-def open_genotypes(
-    path: str | Path, samples: Sequence[str] | None = None, info: Sequence[str] = ()
-) -> Genotypes:
+def open_genotypes(path: str | Path, samples: Sequence[str] | None = None, info: Sequence[str] = ()) -> Genotypes:
     """Open a VCF, BCF, .bed or .pgen file for these samples, in this order, and these INFO fields."""
     path = Path(path)
     if not path.is_file():

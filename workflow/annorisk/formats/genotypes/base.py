@@ -10,6 +10,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from annorisk.errors import InputError
+from annorisk.formats.genotypes.sites import contig_lengths, info_fields
 
 MISSING = -1
 BLOCK_CALLS = 1 << 23
@@ -22,14 +23,13 @@ class Genotypes(ABC):
     """An open genotype file.
 
     `samples` names the columns of each block. `info_descriptions` holds the header's text for each INFO
-    field. `ref_is_reference` is false where the file does not say which allele is the genome's.
+    field, and `contig_lengths` the lengths that it declares. `ref_is_reference` is false where the file does
+    not say which allele is the genome's.
     """
 
     ref_is_reference = True
 
-    def __init__(
-        self, path: Path, names: list[str], samples: Sequence[str] | None, info: Sequence[str]
-    ) -> None:
+    def __init__(self, path: Path, names: list[str], samples: Sequence[str] | None, info: Sequence[str]) -> None:
         if not names:
             raise InputError("it holds no samples", path)
         repeated = [name for name, times in Counter(names).items() if times > 1]
@@ -37,13 +37,17 @@ class Genotypes(ABC):
             raise InputError(f"more than one sample is named {repeated[0]}", path)
         self.path = path
         self.info = list(info)
-        self.info_descriptions: dict[str, str] = {}
         self.samples = names if samples is None else list(samples)
         self.samples_in_file = len(names)
         self.columns = pd.Index(names).get_indexer(self.samples)
         if (self.columns < 0).any():
             raise InputError(f"it has no sample named {self.samples[self.columns.argmin()]}", path)
         self.block_sites = max(1, min(BLOCK_SITES, BLOCK_CALLS // len(names)))
+
+    def take_header(self, lines: list[str]) -> None:
+        self.declared = info_fields(lines)
+        self.info_descriptions = {name: field.description for name, field in self.declared.items()}
+        self.contig_lengths = contig_lengths(lines)
 
     @abstractmethod
     def blocks(self, chrom: str | None = None) -> Iterator[Block]:

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from annorisk.config.genome import chromosome_named
 from annorisk.errors import InputError
 from annorisk.formats.genotypes.base import MISSING, Block, Genotypes
-from annorisk.formats.genotypes.sites import info_fields, site_table
+from annorisk.formats.genotypes.sites import site_table
 from annorisk.formats.table import iter_rows, positional_layout
 from annorisk.formats.text import open_text
 
@@ -52,8 +52,7 @@ class Plink(Genotypes):
         self.variant_file, self.sample_file = variants, people
         with open_text(variants) as text:
             header = list(takewhile(lambda line: line.startswith("#"), text))
-        self.declared = info_fields(header)
-        self.info_descriptions = {name: field.description for name, field in self.declared.items()}
+        self.take_header(header)
         names = header[-1][1:].lower().split() if header and header[-1].startswith("#CHROM") else BIM_COLUMNS
         if absent := [name for name in SITE_COLUMNS if name not in names]:
             raise InputError(f"the header has no {absent[0].upper()} column", variants, len(header))

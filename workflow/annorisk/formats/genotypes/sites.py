@@ -1,12 +1,13 @@
 """The columns that describe a site, which VCF, .pvar and .bim files share."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 import pandas as pd
 
+from annorisk.config.genome import chromosome_named
 from annorisk.formats.values import integers, refuse
 from annorisk.variants.chromosomes import normalise_chromosomes
 
@@ -17,15 +18,26 @@ class InfoField(NamedTuple):
 
 
 def info_fields(header: Iterable[str]) -> dict[str, InfoField]:
-    """The INFO fields that these ## lines declare."""
-    fields = {}
+    return {
+        name: InfoField(keys.get("Number", "."), keys.get("Description", "").strip('"'))
+        for name, keys in _declarations(header, "INFO")
+    }
+
+
+def contig_lengths(header: Iterable[str]) -> dict[str, int]:
+    return {
+        chromosome_named(name): int(keys["length"])
+        for name, keys in _declarations(header, "contig")
+        if keys.get("length", "").isdecimal()
+    }
+
+
+def _declarations(header: Iterable[str], kind: str) -> Iterator[tuple[str, dict[str, str]]]:
+    """The ID and the keys of each line like ##INFO=<ID=AF,Number=A>."""
     for line in header:
-        if line.startswith("##INFO=<"):
-            pairs = dict(re.findall(r'(\w+)=("(?:[^"\\]|\\.)*"|[^,>]*)', line.removeprefix("##INFO=<")))
-            fields[pairs.get("ID", "")] = InfoField(
-                pairs.get("Number", "."), pairs.get("Description", "").strip('"')
-            )
-    return fields
+        if line.startswith(f"##{kind}=<"):
+            keys = dict(re.findall(r'(\w+)=("(?:[^"\\]|\\.)*"|[^,>]*)', line.partition("<")[2]))
+            yield keys.get("ID", ""), keys
 
 
 def split_alleles(lines: pd.DataFrame) -> pd.DataFrame:
@@ -36,9 +48,7 @@ def split_alleles(lines: pd.DataFrame) -> pd.DataFrame:
     return sites.assign(allele=sites.groupby(level=0).cumcount() + 1)
 
 
-def site_table(
-    lines: pd.DataFrame, path: Path, info: Sequence[str], declared: dict[str, InfoField]
-) -> pd.DataFrame:
+def site_table(lines: pd.DataFrame, path: Path, info: Sequence[str], declared: dict[str, InfoField]) -> pd.DataFrame:
     """Sites from text columns `line chrom pos id ref alt` and perhaps `info`, indexed as the lines are."""
     for column in ("chrom", "pos"):
         if lines[column].hasnans:

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from annorisk.config.genome import chromosome_named
 from annorisk.errors import InputError
 from annorisk.formats.genotypes.base import Block, Genotypes
-from annorisk.formats.genotypes.sites import info_fields, site_table
+from annorisk.formats.genotypes.sites import site_table
 from annorisk.formats.genotypes.vcf_calls import count_allele
 from annorisk.formats.genotypes.vcf_lines import header_lines, record_lines
 
@@ -28,8 +28,7 @@ class Vcf(Genotypes):
             raise InputError("its columns are not separated by tabs, as a VCF's must be", path, len(header))
         self._names = header[-1].split("\t")[len(FIXED) :]
         super().__init__(path, self._names, samples, info)
-        self.declared = info_fields(header)
-        self.info_descriptions = {name: field.description for name, field in self.declared.items()}
+        self.take_header(header)
         # PLINK declares PR in a VCF made from a .bed file, whose REF is only a guess.
         self.ref_is_reference = "rovisional" not in self.info_descriptions.get("PR", "")
 
@@ -66,9 +65,7 @@ class Vcf(Genotypes):
             name: b"\t".join(columns[name]).decode(errors="replace").split("\t")
             for name in FIXED[: ALT + 1] + ["info"] * bool(self.info)
         }
-        sites = site_table(
-            pd.DataFrame(lines, dtype="str").assign(line=numbers), self.path, self.info, self.declared
-        )
+        sites = site_table(pd.DataFrame(lines, dtype="str").assign(line=numbers), self.path, self.info, self.declared)
         yield sites.reset_index(drop=True), self.chosen_columns(calls)
 
     def _what_is_wrong(self, text: bytes, found: int) -> str:

@@ -50,7 +50,7 @@ def record_lines(path: Path, chrom: str | None) -> Iterator[Line]:
 
 def _text_lines(path: Path) -> Iterator[Line]:
     with open_input(path) as stream:
-        yield from enumerate(io.BufferedReader(stream, BUFFER_BYTES), 1)
+        yield from enumerate(io.BufferedReader(stream, BUFFER_BYTES), 1)  # type: ignore[type-var]
 
 
 def _tabix_lines(path: Path, index: Path, chrom: str | None) -> Iterator[Line]:
