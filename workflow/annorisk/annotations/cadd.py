@@ -1,0 +1,70 @@
+"""The `cadd` annotation set: choose each variant's row of CADD's output, and expand it."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+
+from annorisk.annotations.cadd_expansion import FILLS, LEVELS, NOT_ON_GRCH38, expand
+from annorisk.annotations.search import KEYS, Search
+from annorisk.formats.cadd import cadd_layout, stated_release
+from annorisk.formats.feature_tables import feature_values
+from annorisk.formats.text import FilePath
+
+BLOCK_ROWS = 25_000
+ROW_CHOICE_COLUMNS = ["Consequence", "ConsScore", "FeatureID"]
+
+_TIERS = [
+    "STOP_GAINED STOP_LOST FRAME_SHIFT INFRAME NON_SYNONYMOUS SYNONYMOUS CANONICAL_SPLICE SPLICE_SITE NONCODING_CHANGE",
+    "REGULATORY 5PRIME_UTR 3PRIME_UTR",
+    "INTRONIC UPSTREAM DOWNSTREAM",
+]
+_NUMERIC = [name for name in FILLS if name != "isTv"]
+_TEXT = [name for name in LEVELS if name not in ("Ref", "Alt")]
+_REQUIRED = [name for name in (*_NUMERIC, *_TEXT, "ConsScore", "FeatureID") if name not in NOT_ON_GRCH38]
+
+
+def cadd_features(search: Search) -> pd.DataFrame:
+    """The 949 features, or 903 from a GRCh38 release, of each variant that the source holds."""
+    return pd.concat(cadd_feature_blocks(search))
+
+
+def cadd_feature_blocks(search: Search) -> Iterator[pd.DataFrame]:
+    """The same in blocks of rows: all of them at once take 3.8 kB a variant."""
+    rows = _rows_of_variants(search).rename(columns={"ref": "Ref", "alt": "Alt"})
+    for start in range(0, max(len(rows), 1), BLOCK_ROWS):
+        features = expand(rows.iloc[start : start + BLOCK_ROWS])
+        features.attrs["notes"] = search.notes
+        yield features
+
+
+def best_first(rows: pd.DataFrame) -> pd.Index:
+    """The rows' labels in the order in which a variant's rows are preferred."""
+    tier = np.select([rows["Consequence"].isin(names.split()) for names in _TIERS], range(len(_TIERS)), len(_TIERS))
+    ranks = pd.DataFrame({"tier": tier, "score": -rows["ConsScore"], "feature": rows["FeatureID"]})
+    return ranks.assign(consequence=rows["Consequence"]).sort_values([*ranks, "consequence"]).index
+
+
+def _rows_of_variants(search: Search) -> pd.DataFrame:
+    renamed = {field: name for field, name in search.source.columns.items() if field != "score"}
+    files = search.files(lambda path: cadd_layout(path, _REQUIRED, NOT_ON_GRCH38, renamed))
+    layout = files[0].layout
+    if release := stated_release(layout):
+        search.notes.append(f"The annotations are those of CADD {release}.")
+    if absent := [name for name in NOT_ON_GRCH38 if name not in layout.columns]:
+        search.notes.append(
+            f"CADD's GRCh38 releases lack {len(absent)} of the columns, and nothing stands in for them, "
+            f"which leaves 903 of the 949 features. Absent are {', '.join(absent)}."
+        )
+    blocks = (_candidates(search, rows, file.layout.path) for file in files for rows in search.rows(file))
+    rows = pd.concat(blocks, ignore_index=True)
+    return search.join(rows.loc[best_first(rows)])
+
+
+def _candidates(search: Search, rows: pd.DataFrame, path: FilePath) -> pd.DataFrame:
+    """The few rows of a block that may be chosen in the end, with their numbers parsed."""
+    rows = rows.assign(ConsScore=feature_values(rows, "ConsScore", path))
+    usable = rows.loc[rows["Length"].notna(), [*KEYS, *ROW_CHOICE_COLUMNS]]
+    rows = rows.loc[search.needed(usable.loc[best_first(usable)])]
+    numbers = {name: feature_values(rows, name, path) for name in _NUMERIC if name in rows}
+    return pd.DataFrame({name: numbers.get(name, rows[name]) for name in rows if name != "line"})

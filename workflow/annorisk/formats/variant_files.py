@@ -1,0 +1,86 @@
+"""A text file with a row a variant: read from end to end, or through its tabix index, here or on a server."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from annorisk.config.genome import chromosome_named
+from annorisk.errors import InputError
+from annorisk.formats.remote_tabix import RemoteTabix
+from annorisk.formats.tabix import LocalTabix
+from annorisk.formats.table import BLOCK_CHARACTERS, Layout, _as_frame, _parse, iter_rows
+from annorisk.formats.text import FilePath
+
+# In a table of single bases, `end` is the 1-based position however `start` is counted.
+KEY_FIELDS = {
+    "chrom": ["chrom", "chr", "chromosome", "chr_name", "seqnames", "contig"],
+    "pos": ["pos", "position", "bp", "base_pair_location", "end", "chromEnd"],
+    "start": ["start", "chromStart"],
+    "ref": ["ref", "reference", "ref_allele", "reference_allele", "a2", "allele2", "other_allele"],
+    "alt": [
+        "alt",
+        "alternative",
+        "alternate",
+        "alt_allele",
+        "alternate_allele",
+        "a1",
+        "allele1",
+        "effect_allele",
+    ],
+}
+
+
+class VariantFile:
+    """`cache` makes the file a remote one, and is where what is fetched of it stays."""
+
+    def __init__(self, name: str, layout_of: Callable[[FilePath], Layout], cache: Path | None = None) -> None:
+        self._tabix: RemoteTabix | LocalTabix | None = None
+        if cache:
+            self._tabix = RemoteTabix(name, cache)
+        elif Path(f"{name}.tbi").exists():
+            self._tabix = LocalTabix(name)
+        head = self._tabix.head if self._tabix else name
+        try:
+            self.layout = replace(layout_of(head), path=name)
+        except InputError as error:
+            raise InputError(str(error).replace(str(head), name)) from None
+        if self._tabix and not self._indexed_by_position(self._tabix):
+            if cache:
+                raise InputError("its index is on other columns than the chromosome and position", name)
+            self._tabix = None
+
+    def rows(self, sites: pd.DataFrame) -> Iterator[pd.DataFrame]:
+        """Blocks of rows as `iter_rows` gives them, among which are all those at these sites."""
+        if self._tabix is None:
+            yield from iter_rows(self.layout)
+            return
+        block = bytearray()
+        for lines in self._tabix.lines_at(self._indexed_values(self._tabix, sites)):
+            block += lines
+            if len(block) >= BLOCK_CHARACTERS:
+                yield self._parsed(block)
+                block.clear()
+        yield self._parsed(block)
+
+    def _indexed_by_position(self, tabix: RemoteTabix | LocalTabix) -> bool:
+        columns, index = self.layout.columns, tabix.index
+        positions = (columns["pos"], columns.get("start"))
+        return index.chrom_column == columns["chrom"] and index.position_column in positions
+
+    def _indexed_values(self, tabix: RemoteTabix | LocalTabix, sites: pd.DataFrame) -> dict[str, np.ndarray]:
+        wanted = {chrom: np.unique(group.to_numpy(np.int64)) for chrom, group in sites.groupby("chrom")["pos"]}
+        if tabix.index.position_column != self.layout.columns["pos"]:
+            wanted = {chrom: np.union1d(positions - 1, positions) for chrom, positions in wanted.items()}
+        spelt = {name: chromosome_named(name) for name in tabix.index.windows}
+        return {name: wanted[chrom] for name, chrom in spelt.items() if chrom in wanted}
+
+    def _parsed(self, block: bytearray) -> pd.DataFrame:
+        """An index does not tell a row's line number."""
+        text = block.decode(errors="replace")
+        try:
+            return _as_frame(_parse(text, self.layout, 1), self.layout, 1).assign(line=0)
+        except InputError:
+            raise InputError(f"a row does not have {self.layout.width} columns", self.layout.path) from None

@@ -1,0 +1,13 @@
+from job import Job, run
+
+from annorisk.annotations.gwava_tables import gwava_table_features
+from annorisk.annotations.search import Search
+from annorisk.formats.store import read_frame, write_frame
+
+
+def main(job: Job) -> None:
+    search = Search(read_frame(job.input.variants), **job.params.search)
+    write_frame(gwava_table_features(search), job.output[0])
+
+
+run(main)
