@@ -55,11 +55,7 @@ def _bin_column(values: NDArray, ordered: NDArray, codes: NDArray, lowest: NDArr
         while end < rows and ordered[end] == ordered[start]:
             end += 1
         free = MAX_BINS - bins
-        if (
-            bins == 0
-            or values_left <= free
-            or (free > 0 and (end - bin_start) * (free + 1) > rows - bin_start)
-        ):
+        if bins == 0 or values_left <= free or (free > 0 and (end - bin_start) * (free + 1) > rows - bin_start):
             lowest[bins], bin_start = ordered[start], start
             bins += 1
         highest[bins - 1] = ordered[end - 1]

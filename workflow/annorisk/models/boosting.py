@@ -9,7 +9,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from annorisk.models.binning import Binned, bin_columns
 from annorisk.models.folds import Seed, tuning_folds
-from annorisk.models.log_odds import balanced_log_loss, probabilities
+from annorisk.models.log_odds import LEAST_GAIN, balanced_log_loss, best_trial, probabilities
 from annorisk.models.parallel import generators, threads
 from annorisk.models.tree_growing import MAX_TOTAL, Grown, Limits, draw_rows, gain_shares, grow_tree
 from annorisk.models.tree_scoring import TreeModel, add_leaves
@@ -17,7 +17,6 @@ from annorisk.models.tree_scoring import TreeModel, add_leaves
 _MOST_DRAWS = 4000  # from each class for one tree; later trees see the other rows
 _TREES_A_STAGE = 20
 _PATIENCE = 3  # stages without a better held-out loss
-_LEAST_GAIN = 1e-4  # in held-out loss, for more or deeper trees to count as better
 # In curvature, of which a draw has a quarter at most.
 _RIDGE = 20.0
 _MIN_LEAF = 5.0
@@ -33,7 +32,7 @@ class Boosting(TreeModel):
     """Newton boosting of the logistic loss. Each tree draws equally many hits and controls.
 
     The depth and the number of trees are those with the least cross-validated loss. `depths` are tried in
-    turn until one is no better than the last. `decision_function` gives log odds at even prior odds.
+    turn until one is clearly worse. `decision_function` gives log odds at even prior odds.
     """
 
     def __init__(
@@ -60,18 +59,11 @@ class Boosting(TreeModel):
         with threads(self.n_jobs) as each:
             data = _Data(bin_columns(rows, each), np.array(rows.T, order="C"), is_hit)
 
-        best = self._try_depth(self.depths[0], data, folds)
-        for depth in self.depths[1:]:
-            trial = self._try_depth(depth, data, folds)
-            if trial.loss > best.loss - _LEAST_GAIN:
-                break
-            best = trial
+        best = best_trial(self._try_depth(depth, data, folds) for depth in self.depths)
         self.cv_loss_, self.depth_, self.n_trees_ = best
 
         everything = np.ones(len(rows), dtype=bool)
-        booster = _Booster(
-            data, everything, best.depth, self.learning_rate, *generators(self.random_state, 1)
-        )
+        booster = _Booster(data, everything, best.depth, self.learning_rate, *generators(self.random_state, 1))
         grown = [booster.add_tree() for _ in range(best.n_trees)]
         self._keep_trees([each.tree for each in grown])
         self.gain_ = gain_shares(grown, rows.shape[1])
@@ -90,7 +82,7 @@ class Boosting(TreeModel):
                 by_fold = np.array(list(each(_Booster.advance, boosters, [stage] * len(boosters))))
                 loss = balanced_log_loss(data.is_hit, by_fold[folds, np.arange(len(folds))])
                 n_trees += stage
-                if loss < best.loss - _LEAST_GAIN:
+                if loss < best.loss - LEAST_GAIN:
                     best = _Trial(loss, depth, n_trees)
         return best
 

@@ -49,9 +49,7 @@ class BalancedForest(TreeModel):
         if not 0 <= self.min_split_share <= 1:
             raise ValueError(f"min_split_share must lie between 0 and 1, not {self.min_split_share}.")
         rows, is_hit = self._training_rows(X, y, np.float32)
-        strata = (
-            [np.flatnonzero(is_hit), np.flatnonzero(~is_hit)] if self.balanced else [np.arange(len(rows))]
-        )
+        strata = [np.flatnonzero(is_hit), np.flatnonzero(~is_hit)] if self.balanced else [np.arange(len(rows))]
         draws = min(map(len, strata))
         # Rounding keeps 0.1 × 30 from counting as more than 3.
         smallest = round(float(self.min_split_share) * draws * len(strata), 6)

@@ -30,9 +30,7 @@ class PositionNeighbours(HitClassifier):
             raise ValueError(f"n_neighbours must be at least 1, not {self.n_neighbours}.")
         rows, is_hit = self._training_rows(X, y, np.float64)
         if rows.shape[1] != 2:
-            raise ValueError(
-                f"Expected two columns, chromosome and position, not {rows.shape[1]} feature(s)."
-            )
+            raise ValueError(f"Expected two columns, chromosome and position, not {rows.shape[1]} feature(s).")
         places = _along_genome(rows)
         order = np.lexsort((is_hit, places))
         self.places_, self.is_hit_ = places[order], is_hit[order]

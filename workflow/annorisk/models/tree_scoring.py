@@ -41,9 +41,7 @@ class TreeModel(HitClassifier):
 
     def _sum_of_leaves(self, X: ArrayLike) -> NDArray[np.float64]:
         rows = self._rows_to_score(X, np.float32)
-        return score_in_blocks(
-            lambda block: sum_leaves(self._trees(), self.starts_, block), rows, self.n_jobs
-        )
+        return score_in_blocks(lambda block: sum_leaves(self._trees(), self.starts_, block), rows, self.n_jobs)
 
     def _check_loaded(self) -> None:
         """The kernel follows indices unchecked, so those that come from a file are checked here."""
