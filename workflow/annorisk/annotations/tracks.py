@@ -1,0 +1,186 @@
+"""The annotator: a feature column for each track of a set."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+import pandas as pd
+
+from annorisk.annotations.interval_track import IntervalTrack
+from annorisk.annotations.score_track import ScoreTrack
+from annorisk.annotations.track_coverage import Extent, covered_chromosomes, listed
+from annorisk.annotations.track_indexing import build_index
+from annorisk.config.annotations import AnnotationSet
+from annorisk.config.base import suggestion, walk
+from annorisk.config.context import context_tracks
+from annorisk.config.sources import Source, is_url
+from annorisk.config.track_indexes import Genome, Reading
+from annorisk.config.tracks import Track
+from annorisk.errors import InputError
+from annorisk.formats.text import FilePath
+from annorisk.variants.intervals import by_chromosome
+
+if TYPE_CHECKING:
+    from annorisk.variants.panel import Panel
+
+BLOCK_CELLS = 1 << 25
+BLOCK_ROWS_WITH_PROXIES = 100_000
+
+
+def annotate(
+    variants: pd.DataFrame,
+    annotations: AnnotationSet,
+    folder: FilePath,
+    genome: Genome | None = None,
+    panel: "Panel | None" = None,
+) -> pd.DataFrame:
+    """The features of the variants that the set covers. Indexes are kept in `folder`, and built as needed."""
+    return Annotator.of_files_now(annotations, folder, genome or Genome(), panel).annotate(variants)
+
+
+class Annotator:
+    """Takes the files to be as their settings' stamps say. Outside the workflow, start at `of_files_now`."""
+
+    def __init__(
+        self, annotations: AnnotationSet, folder: FilePath, genome: Genome, panel: "Panel | None" = None
+    ) -> None:
+        self.tracks = context_tracks(annotations.tracks) if annotations.context else annotations.tracks
+        self._genome, self._wants_proxies = genome, annotations.proxies
+        self._panel = panel if annotations.proxies else None
+        self._sources: dict[str, IntervalTrack | ScoreTrack] = {}
+        self._served: dict[str, dict[str, Track]] = {}
+        for name, track in self.tracks.items():
+            reading = Reading.of(track, genome)
+            if (key := reading.key) not in self._sources:
+                self._sources[key] = _opened(reading, Path(folder, f"{key}.zip"))
+            self._served.setdefault(key, {})[name] = track
+
+    @classmethod
+    def of_files_now(
+        cls, annotations: AnnotationSet, folder: FilePath, genome: Genome, panel: "Panel | None" = None
+    ) -> "Annotator":
+        """Looks at the files' sizes and dates first, so that a changed file never meets its old index."""
+        annotations, genome = annotations.model_copy(deep=True), genome.model_copy(deep=True)
+        for _, source in walk([annotations, genome], Source):
+            files = [file for file in source.needed_files(genome.chromosomes) if not is_url(file)]
+            source.stamp = [_stamp(Path(file)) for file in files if Path(file).exists()]
+        return cls(annotations, folder, genome, panel)
+
+    def annotate(self, variants: pd.DataFrame) -> pd.DataFrame:
+        """All features at once, in the variants' order."""
+        kept, notes = self._covered(variants)
+        values = np.empty((len(self.tracks), len(kept)), np.float32)
+        for rows, block in self._blocks(kept):
+            for column, measured in zip(values, block, strict=True):
+                column[rows] = measured
+        return self._frame(values, kept.index, notes)
+
+    def blocks(self, variants: pd.DataFrame) -> Iterator[pd.DataFrame]:
+        """The features in blocks of bounded size, by chromosome and position. There is always a first block."""
+        kept, notes = self._covered(variants)
+        if kept.empty:
+            yield self._frame(np.empty((len(self.tracks), 0), np.float32), kept.index, notes)
+        for rows, block in self._blocks(kept):
+            yield self._frame(block, kept.index[rows], notes)
+
+    def _covered(self, variants: pd.DataFrame) -> tuple[pd.DataFrame, list[str]]:
+        asked = set(variants["chrom"].unique())
+        covered = covered_chromosomes([*map(self._extent, self._sources)], self._genome.chromosomes, asked)
+        kept = variants if asked <= covered else variants[variants["chrom"].isin(covered)]
+        notes = [note for key in self._sources for note in self._absent_labels(key)]
+        if left_out := len(variants) - len(kept):
+            notes.append(
+                f"{left_out:,} of {len(variants):,} variants are not annotated: "
+                f"the tracks do not cover chromosome {listed(asked - covered)}."
+            )
+        if self._panel:
+            partners = self._panel.lookup(kept)["partners"]
+            notes.append(
+                f"{(partners > 0).sum():,} of {len(kept):,} variants also carry the annotations of their LD "
+                f"proxies. {len(kept) - len(partners):,} are not in the reference panel, and keep their own."
+            )
+        elif self._wants_proxies:
+            notes.append("There are no reference genotypes, so no LD proxies: a variant has only its own annotations.")
+        return kept, notes
+
+    def _extent(self, key: str) -> Extent:
+        source, (name, track) = self._sources[key], next(iter(self._served[key].items()))
+        # `{chrom}` reads only the study's chromosomes, however few intervals they have.
+        if "{chrom}" in "".join(track.file) and not track.per_base and (track.sparse or not source.dense):
+            return Extent(name, track.file[0], set(self._genome.chromosomes), True)
+        return Extent(name, track.file[0], source.chromosomes, source.dense and (track.per_base or not track.sparse))
+
+    def _absent_labels(self, key: str) -> Iterator[str]:
+        labels = self._sources[key].labels
+        wanted = {track.label: track.file[0] for track in self._served[key].values() if track.label is not None}
+        absent = [label for label in wanted if label not in labels]
+        if absent and len(absent) == len(wanted):
+            raise InputError(
+                f"no row has the label {absent[0]}{suggestion(absent[0], labels)[:300]}", wanted[absent[0]]
+            )
+        if absent:
+            yield f"No row of {Path(wanted[absent[0]]).name} has the label {', '.join(absent)}."
+
+    def _blocks(self, variants: pd.DataFrame) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+        size = BLOCK_CELLS // len(self.tracks)
+        size = min(size, BLOCK_ROWS_WITH_PROXIES) if self._panel else size
+        for chrom, rows, at in by_chromosome(variants):
+            for first in range(0, len(rows), size):
+                part = slice(first, first + size)
+                proxies = self._panel.proxies(variants.iloc[rows[part]].reset_index(drop=True)) if self._panel else None
+                yield rows[part], self._measure(chrom, _Sites(at[part], proxies))
+
+    def _measure(self, chrom: str, sites: "_Sites") -> np.ndarray:
+        values = np.empty((len(self.tracks), sites.variants), np.float32)
+        columns = dict(zip(self.tracks, values, strict=True))
+        for key, tracks in self._served.items():
+            measured = self._sources[key].measure(list(tracks.values()), chrom, sites.at)
+            for (name, track), column in zip(tracks.items(), measured, strict=True):
+                column = sites.passed_on(track, column)
+                if column.dtype.kind == "f":
+                    column = np.where(np.isnan(column), 0, column)
+                columns[name][:] = column if track.scale == 1 else column * track.scale
+        return values
+
+    def _frame(self, values: np.ndarray, index: pd.Index, notes: list[str]) -> pd.DataFrame:
+        frame = pd.DataFrame(values.T, index, list(self.tracks), copy=False)
+        frame.attrs["notes"] = notes
+        return frame
+
+
+class _Sites:
+    """The positions to measure at: some variants' own, and those of their proxies."""
+
+    def __init__(self, own: np.ndarray, proxies: pd.DataFrame | None) -> None:
+        self.variants, self.at = len(own), own
+        self._proxies = None
+        if proxies is not None and len(proxies):
+            self.at, place = np.unique(np.r_[own, proxies["pos"].to_numpy() - 1], return_inverse=True)
+            self._own, self._proxies = place[: len(own)], (proxies["row"].to_numpy(), place[len(own) :])
+
+    def passed_on(self, track: Track, measured: np.ndarray) -> np.ndarray:
+        """For each variant, the highest value among it and its proxies, or the shortest distance."""
+        if self._proxies is None:
+            return measured
+        measured = measured.astype(np.float64)
+        values, (variant, proxy) = measured[self._own], self._proxies
+        # A side of a start site, or a base, says nothing about another position.
+        if track.measure != "signed_distance" and not track.bases:
+            best = np.fmin if track.measure in ("distance", "log_distance") else np.fmax
+            best.at(values, variant, measured[proxy])
+        return values
+
+
+def _opened(reading: Reading, index: Path) -> IntervalTrack | ScoreTrack:
+    track = reading.track
+    if track.build != reading.build and not reading.chain:
+        raise InputError(f"it is on {track.build}: give the chain from there to {reading.build}", track.file[0])
+    if not (track.in_place or index.exists()):
+        build_index(reading, index)
+    return ScoreTrack(reading, index) if track.per_base else IntervalTrack(index)
+
+
+def _stamp(path: Path) -> str:
+    status = path.stat()
+    return f"{path.resolve()} {status.st_size} {status.st_mtime_ns}"

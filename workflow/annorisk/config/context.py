@@ -1,0 +1,22 @@
+"""Context features: what lies around a variant, declared as further measures of a set's own tracks."""
+
+from annorisk.config.tracks import DISTANCES, OF_VALUES, Track
+
+SCALES_KB = (1, 10, 100, 500)
+
+
+def context_tracks(tracks: dict[str, Track]) -> dict[str, Track]:
+    """Each track's own column, followed by those that describe its neighbourhood."""
+    around = {
+        f"{name}_{suffix}": track.model_copy(update={"measure": measure, "window": window, "scale": 1.0})
+        for name, track in tracks.items()
+        for suffix, measure, window in _measures(track)
+    }
+    return tracks | {name: track for name, track in around.items() if name not in tracks}
+
+
+def _measures(track: Track) -> list[tuple[str, str, int]]:
+    if track.measure in OF_VALUES:
+        return [(f"mean_{kb}kb", "mean", kb * 1000) for kb in SCALES_KB]
+    nearest = ("overlap", "overlap", 0) if track.measure in DISTANCES else ("log_distance", "log_distance", 0)
+    return [nearest, *((f"log_coverage_{kb}kb", "log_coverage", kb * 1000) for kb in SCALES_KB)]

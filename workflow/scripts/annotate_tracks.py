@@ -1,0 +1,20 @@
+from job import Job, run
+
+from annorisk.annotations.tracks import Annotator
+from annorisk.config.annotations import AnnotationSet
+from annorisk.config.track_indexes import Genome
+from annorisk.formats.row_groups import write_row_groups
+from annorisk.formats.store import read_frame
+from annorisk.variants.panel import Panel
+
+
+def main(job: Job) -> None:
+    annotations = AnnotationSet.model_validate(job.params.annotations)
+    genome = Genome.model_validate(job.params.genome)
+    panel = Panel(dict(zip(genome.chromosomes, job.input.panel, strict=True))) if job.input.panel else None
+    variants = read_frame(job.input.variants, ["chrom", "pos", "ref", "alt"] if panel else ["chrom", "pos"])
+    annotator = Annotator(annotations, job.params.folder, genome, panel)
+    write_row_groups(annotator.blocks(variants), job.output[0])
+
+
+run(main)
