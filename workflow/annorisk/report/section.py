@@ -29,6 +29,7 @@ class Section:
     answer: list[str] = field(default_factory=list)
     order: int = 50
     simulated: bool = False
+    key: str = ""  # The name in the config, where the title differs from it.
     blocks: list[dict[str, Any]] = field(default_factory=list)
 
     def text(self, paragraph: str, *, folded: str | None = None) -> None:
@@ -42,8 +43,13 @@ class Section:
         if sentences:
             self._add("bullets", folded, sentences=sentences)
 
+    def verbatim(self, lines: str, *, folded: str | None = None) -> None:
+        self._add("verbatim", folded, text=lines)
+
     def table(self, table: pd.DataFrame, caption: str = "", *, folded: str | None = None) -> None:
         """The index is left out. Floats get three decimals: pass text for any other format."""
+        if table.empty:
+            return
         rows = table.astype(object).where(table.notna(), None).to_numpy().tolist()
         self._add(
             "table",
