@@ -8,14 +8,24 @@ from pathlib import Path
 from typing import Any
 
 LIBRARY = Path(__file__).resolve().parent
+LARGEST_TO_CHECKSUM = 4 << 30
 
-_IMPORT = re.compile(
-    r"^\s*(?:from (annorisk[\w.]*) import (\([^)]*\)|.*)|import (annorisk[\w.]*))", re.MULTILINE
-)
+_IMPORT = re.compile(r"^\s*(?:from (annorisk[\w.]*) import (\([^)]*\)|.*)|import (annorisk[\w.]*))", re.MULTILINE)
 
 
 def digest(value: Any) -> str:
     return hashlib.sha256(json.dumps(value).encode()).hexdigest()[:16]
+
+
+def file_sha256(path: str | Path) -> str:
+    with Path(path).open("rb") as stream:
+        return hashlib.file_digest(stream, "sha256").hexdigest()
+
+
+def fingerprint(path: str | Path) -> dict[str, int | str | None]:
+    """A file's size, and its checksum unless that would take minutes."""
+    size = Path(path).stat().st_size
+    return {"bytes": size, "sha256": file_sha256(path) if size <= LARGEST_TO_CHECKSUM else None}
 
 
 def code_digest(script: Path, *parts: str) -> str:
@@ -41,9 +51,7 @@ def _read(file: Path) -> tuple[str, list[Path]]:
     text = file.read_text(errors="replace")
     modules = []
     for package, names, module in _IMPORT.findall(text):
-        modules += (
-            [module] if module else [package, *(f"{package}.{name}" for name in re.findall(r"\w+", names))]
-        )
+        modules += [module] if module else [package, *(f"{package}.{name}" for name in re.findall(r"\w+", names))]
     paths = (LIBRARY.parent.joinpath(*module.split(".")) for module in modules)
     candidates = (file for path in paths for file in (path.with_suffix(".py"), path / "__init__.py"))
     return digest(text), [file for file in candidates if file.is_file()]

@@ -1,5 +1,6 @@
 """The checked config, and the few functions that rule files share."""
 
+import atexit
 import re
 import sys
 from pathlib import Path
@@ -69,6 +70,20 @@ def chains_for(*settings):
     return {build: chain for build, chain in CHAINS.items() if build in builds}
 
 
+def genome_for(*settings):
+    """What a job needs to place these inputs on the study's build."""
+    return {"build": study.build, "chromosomes": study.chromosomes, "chains": plain(chains_for(*settings))}
+
+
+def memory(base_mb, per_input_mb=0, most_mb=float("inf")):
+    """A job's memory, which follows the size of its inputs and grows with each attempt."""
+    return lambda wildcards, input, attempt: attempt * int(min(base_mb + per_input_mb * input.size_mb, most_mb))
+
+
+def minutes(base, per_input_gb=0):
+    return lambda wildcards, input, attempt: attempt * int(base + per_input_gb * input.size_mb / 1000)
+
+
 def one_of(names):
     return "|".join(map(re.escape, names)) or "(?!)"
 
@@ -93,7 +108,8 @@ def explain_failure():
     if (RESULTS / "report.html").exists():
         (RESULTS / "report.html").replace(RESULTS / "report.previous.html")
     for problem in take_problems(RESULTS / "logs"):
-        logger.error(f"\nannorisk: {problem}")
+        # Snakemake has more to print after this, and the cause should come last.
+        atexit.register(print, f"\nannorisk: {problem}", file=sys.stderr)
 
 
 wildcard_constraints:

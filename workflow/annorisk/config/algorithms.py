@@ -10,15 +10,20 @@ class Algorithm:
     estimator: str
     """Module and class within `annorisk.models`."""
     parameters: dict[str, Any] = field(default_factory=dict)
+    under_paper: dict[str, Any] = field(default_factory=dict)
+    """Further parameters under the published protocol."""
     columns_from: str | None = None
     """The algorithm whose non-zero coefficients, fitted to the same rows, choose this one's columns."""
 
 
 ALGORITHMS = {
     "elastic_net": Algorithm("Elastic net", "elastic_net.ElasticNet"),
-    "random_forest": Algorithm("Random forest", "forest.BalancedForest"),
+    "random_forest": Algorithm("Random forest", "forest.BalancedForest", under_paper={"estimate_folds": 10}),
     "random_forest_full": Algorithm(
-        "Random forest, fully grown", "forest.BalancedForest", {"min_split_share": 0}
+        "Random forest, fully grown",
+        "forest.BalancedForest",
+        {"min_split_share": 0},
+        under_paper={"estimate_folds": 10},
     ),
     "svm": Algorithm("Linear SVM", "svm.LinearSVM", columns_from="elastic_net"),
     "boosting": Algorithm("Boosted trees", "boosting.Boosting"),

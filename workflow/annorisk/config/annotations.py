@@ -33,9 +33,7 @@ class AnnotationSet(Settings):
     def _of_one_kind(self) -> Self:
         from_tracks = self.tracks or self.gwava_sources
         if sum(map(bool, (from_tracks, self.cadd, self.gwava, self.table, self.union))) != 1:
-            raise ValueError(
-                "give exactly one of `tracks`, `gwava_sources`, `cadd`, `gwava`, `table` and `union`"
-            )
+            raise ValueError("give exactly one of `tracks`, `gwava_sources`, `cadd`, `gwava`, `table` and `union`")
         if (self.proxies or self.context) and not from_tracks:
             raise ValueError("`proxies` and `context` work only on `tracks`")
         if self.gwava_sources:

@@ -74,11 +74,7 @@ class Classifier(Labelling):
 
     def complete(self, name: str) -> None:
         """Fill in what the three published classifiers' names imply."""
-        if (
-            name.startswith("hgmd")
-            and not self.labelled
-            and "controls_within_bp" not in self.model_fields_set
-        ):
+        if name.startswith("hgmd") and not self.labelled and "controls_within_bp" not in self.model_fields_set:
             self.controls_within_bp = 1000
         if name == "hgmd_nonexonic" and "exclude_exons" not in self.model_fields_set:
             self.exclude_exons = True

@@ -28,6 +28,9 @@ _LENGTHS = {
 # fmt: on
 LENGTHS = {build: dict(zip(CHROMOSOMES, lengths, strict=True)) for build, lengths in _LENGTHS.items()}
 
+# On chromosome 6. Its LD reaches so far that its hits would count as many.
+MHC = {"NCBI36": (29_732_788, 33_268_223), "GRCh37": (29_624_809, 33_160_245), "GRCh38": (29_657_032, 33_192_468)}
+
 
 def chromosome_named(name: object) -> str:
     """One name for each chromosome: `chr1` and `01` are `1`, `23` is `X`, `M` is `MT`. Other contigs keep theirs."""

@@ -1,12 +1,12 @@
 """Where a study's inputs are on this machine: which are to be downloaded, which are missing, which have changed."""
 
-import hashlib
 from collections.abc import Iterator
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
 from annorisk.config.sources import Source, is_url
 from annorisk.config.study import Download, Study
+from annorisk.digests import digest, file_sha256
 from annorisk.errors import InputError
 
 DEMO_FOLDER = "resources/demo/"
@@ -52,9 +52,7 @@ def set_aside_waiting(study: Study) -> None:
         if absent := _absent(study, source):
             section, _, rest = key.partition(".")
             requests[absent[0]] = source.obtain
-            name = max(
-                (name for name in getattr(study, section) if f"{rest}.".startswith(f"{name}.")), key=len
-            )
+            name = max((name for name in getattr(study, section) if f"{rest}.".startswith(f"{name}.")), key=len)
             waiting.append((section, name))
     for name, annotations in study.annotations.items():
         if any(("annotations", part) in waiting for part in annotations.union):
@@ -75,9 +73,7 @@ def opening_message(study: Study) -> str:
     sizes = {
         tuple(source.file): source.size_gb or 0
         for _, source in study.sources()
-        if any(
-            file in study.downloads and not Path(file).exists() for file in source.paths(study.chromosomes)
-        )
+        if any(file in study.downloads and not Path(file).exists() for file in source.paths(study.chromosomes))
     }
     lines = list(study.notices)
     if total := sum(sizes.values()):
@@ -89,11 +85,8 @@ def verify_checksums(study: Study) -> None:
     """Hold the user's own files against their `sha256`. Downloads are checked as they arrive."""
     for _, source in study.sources():
         for file, expected in zip(source.file, source.sha256, strict=False):
-            if file in own_files(study, source):
-                with Path(file).open("rb") as stream:
-                    found = hashlib.file_digest(stream, "sha256").hexdigest()
-                if found != expected:
-                    raise InputError(f"its sha256 is {found}, where the config expects {expected}", file)
+            if file in own_files(study, source) and (found := file_sha256(file)) != expected:
+                raise InputError(f"its sha256 is {found}, where the config expects {expected}", file)
 
 
 def _absent(study: Study, source: Source) -> list[str]:
@@ -105,12 +98,10 @@ def _local(study: Study, source: Source, file: str, sha256: str | None) -> str:
         return str(Path(file).expanduser())
     if source.remote:
         return file
-    folder = hashlib.sha256(f"{file} {sha256}".encode()).hexdigest()[:12]
+    folder = digest([file, sha256])
     name = Path(unquote(urlsplit(file).path)).name.lstrip(".") or "download"
     local = str(Path(study.pathvars.resources, "downloads", folder, name))
-    urls, paths = (
-        source.model_copy(update={"file": [at]}).needed_files(study.chromosomes) for at in (file, local)
-    )
+    urls, paths = (source.model_copy(update={"file": [at]}).needed_files(study.chromosomes) for at in (file, local))
     for url, path in zip(urls, paths, strict=True):
         study.downloads[path] = Download(url=url, sha256=sha256 if url == file else None)
     return local

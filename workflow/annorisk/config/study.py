@@ -96,9 +96,7 @@ class Study(Settings):
     def trained(self, classifier: str) -> list[tuple[str, str]]:
         """The annotation sets and models that a classifier meets."""
         models = dict.fromkeys(self.classifiers[classifier].models or self.models)
-        return [
-            (name, model) for name in self.annotations if self._meets(classifier, name) for model in models
-        ]
+        return [(name, model) for name in self.annotations if self._meets(classifier, name) for model in models]
 
     def scores_of(self, classifier: str) -> list[str]:
         return [name for name in self.published_scores if self._meets(classifier, name)]
@@ -151,9 +149,7 @@ class Study(Settings):
         for name, annotations in self.annotations.items():
             for part in annotations.union:
                 if part not in self.annotations or self.annotations[part].union:
-                    cause = (
-                        f"{part} must be another set, and no union itself{suggestion(part, self.annotations)}"
-                    )
+                    cause = f"{part} must be another set, and no union itself{suggestion(part, self.annotations)}"
                     yield f"annotations.{name}.union", cause
         for name, pair in self.replication.items():
             if pair.classifier not in self.classifiers:
@@ -164,9 +160,7 @@ class Study(Settings):
                 "this needs `reference.samples`, the file that gives each person's population",
             )
         for key, source in self.sources():
-            if source.build not in (None, self.build, *self.chains) and not key.startswith(
-                ("chains", "cohorts")
-            ):
+            if source.build not in (None, self.build, *self.chains) and not key.startswith(("chains", "cohorts")):
                 yield (
                     key,
                     f"it is on {source.build}: give the chain from there to {self.build} under `chains`",

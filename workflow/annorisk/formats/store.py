@@ -2,7 +2,7 @@
 
 import os
 import secrets
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -10,6 +10,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
+import pyarrow.parquet
 from xopen import xopen
 
 from annorisk.formats.text import FilePath
@@ -41,18 +42,14 @@ def write_frame(frame: pd.DataFrame, path: FilePath) -> None:
 def write_table(table: pd.DataFrame | Iterable[pd.DataFrame], path: FilePath) -> None:
     """Tab-separated with a header and NA for missing, gzipped if the name says so. Takes blocks of rows too."""
     blocks = [table] if isinstance(table, pd.DataFrame) else table
-    options = pyarrow.csv.WriteOptions(
-        include_header=False, delimiter="\t", quoting_style="none", null_string="NA"
-    )
+    options = pyarrow.csv.WriteOptions(include_header=False, delimiter="\t", quoting_style="none", null_string="NA")
     with atomic(path) as partial, xopen(partial, "wb", threads=0) as file:
         for number, block in enumerate(blocks):
             if number == 0:
                 names = _inert(pa.array([str(name) for name in block.columns], pa.string()))
                 file.write(("\t".join(names.to_pylist()) + "\n").encode())
             columns = [_printable(values) for _, values in block.items()]
-            pyarrow.csv.write_csv(
-                pa.table(columns, names=[str(at) for at in range(len(columns))]), file, options
-            )
+            pyarrow.csv.write_csv(pa.table(columns, names=[str(at) for at in range(len(columns))]), file, options)
 
 
 def _printable(column: pd.Series) -> pa.Array:
@@ -70,3 +67,16 @@ def _inert(text: pa.Array) -> pa.Array:
         return text
     text = pc.replace_substring(pc.replace_substring_regex(text, r"[\t\r\n]", " "), '"', "'")
     return pc.replace_substring_regex(text, formula, r"'\1")
+
+
+@contextmanager
+def frame_writer(path: FilePath, schema: pa.Schema) -> Iterator[Callable[[pd.DataFrame], None]]:
+    """A function that appends a block of rows to a Parquet file."""
+    with atomic(path) as partial, pyarrow.parquet.ParquetWriter(partial, schema, compression="lz4") as writer:
+        yield lambda frame: writer.write_table(pa.Table.from_pandas(frame, schema, preserve_index=False, nthreads=1))
+
+
+def iter_frames(path: FilePath) -> Iterator[pd.DataFrame]:
+    """What `frame_writer` wrote, in blocks."""
+    for batch in pyarrow.parquet.ParquetFile(path).iter_batches(batch_size=500_000):
+        yield batch.to_pandas()

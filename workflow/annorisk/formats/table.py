@@ -47,9 +47,7 @@ def split_line(line: str, separator: str) -> list[str]:
         # No quote handling here: the GWAS Catalog's fields hold stray quotes.
         return [cell.strip(' "') for cell in line.split(None if separator == BLANKS else separator)]
     try:
-        return [
-            cell.strip() for cell in next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
-        ]
+        return [cell.strip() for cell in next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])]
     except csv.Error:
         return [line]
 
@@ -69,12 +67,11 @@ def find_layout(
     renamed = renamed or {}
     if unknown := [field for field in renamed if field not in fields]:
         raise InputError(f"`columns` names {unknown[0]}, but this input has only {', '.join(fields)}", path)
-    wanted = {field: [renamed[field]] if field in renamed else names for field, names in fields.items()}
     needed = list(dict.fromkeys([*required, *renamed]))
 
     lines = head_lines(path)
     readings = (
-        (number, separator, cells, _recognise(cells, wanted, renamed))
+        (number, separator, cells, recognise(cells, fields, renamed))
         for number, line in enumerate(lines)
         if not line.startswith("##")
         for separator in SEPARATORS
@@ -87,7 +84,9 @@ def find_layout(
         default=(0, "\t", [], {}),
     )
     if absent := [field for field in needed if field not in columns] or ([] if columns else list(fields)[:1]):
-        expected = "; ".join(f"{field} (such as {', '.join(wanted[field][:4])})" for field in absent)
+        expected = "; ".join(
+            f"{field} (such as {renamed.get(field) or ', '.join(fields[field][:4])})" for field in absent
+        )
         found = ", ".join(header[:30])[:400]
         cause = f"no column for {expected}. The header has: {found}. Name the column under `columns`"
         raise InputError(cause, path, number + 1)
@@ -130,11 +129,15 @@ def iter_rows(layout: Layout) -> Iterator[pd.DataFrame]:
             tail = text.readline(MAX_LINE_CHARACTERS)
             if len(tail) >= MAX_LINE_CHARACTERS:
                 checked_line(tail, layout.path, line + block.count("\n"))
-            table = _parse(block + tail, layout, line)
-            yield _as_frame(table, layout, line)
-            line += table.num_rows
-            if len(block) < BLOCK_CHARACTERS or not tail:
+            block += tail
+            yield parse_rows(block, layout, line)
+            line += block.count("\n")
+            if not tail:
                 return
+
+
+def parse_rows(text: str, layout: Layout, first_line: int) -> pd.DataFrame:
+    return _as_frame(_parse(text, layout, first_line), layout, first_line)
 
 
 def read_table(
@@ -151,12 +154,13 @@ def read_rows(layout: Layout) -> pd.DataFrame:
     return pd.concat(iter_rows(layout), ignore_index=True)
 
 
-def _recognise(cells: Sequence[str], wanted: Fields, renamed: Mapping[str, str]) -> dict[str, int]:
+def recognise(cells: Sequence[str], fields: Fields, renamed: Mapping[str, str]) -> dict[str, int]:
+    """The place of each field that a header names."""
     places = {spelling(cell): at for at, cell in reversed(list(enumerate(cells)))}
     columns: dict[str, int] = {}
     # The user's own names claim their columns before any usual spelling can.
-    for field in sorted(wanted, key=lambda field: field not in renamed):
-        for name in wanted[field]:
+    for field in sorted(fields, key=lambda field: field not in renamed):
+        for name in [renamed[field]] if field in renamed else fields[field]:
             at = cells.index(name) if name in cells else places.get(spelling(name))
             if at is not None and at not in columns.values():
                 columns[field] = at

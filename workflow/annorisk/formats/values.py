@@ -38,9 +38,7 @@ def integers(table: pd.DataFrame, column: str, path: FilePath) -> pd.Series:
     except pa.ArrowInvalid:
         # R writes 1e+05 only where that is exact; a spreadsheet's 1.23E+08 has lost its last digits.
         if (rounded := text.str.fullmatch(r"\d(?:[.,]\d{1,5})?E\+\d+")).any():
-            refuse(
-                table, rounded, column, path, "was rounded by a spreadsheet: save the column as plain digits"
-            )
+            refuse(table, rounded, column, path, "was rounded by a spreadsheet: save the column as plain digits")
         grouped = text.str.fullmatch(_GROUPED)
         if grouped.any() and text[grouped].str.fullmatch(r"\d+\.000").all():
             refuse(table, grouped, column, path, "could have a decimal point or a thousands separator")

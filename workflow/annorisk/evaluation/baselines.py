@@ -1,0 +1,24 @@
+"""The columns that come from the variant table itself, and not from an annotation set."""
+
+import pandas as pd
+
+from annorisk.errors import CannotFit
+from annorisk.variants.chromosomes import chromosome_rank
+
+FREQUENCY_AND_LD = ("maf", "ld_score", "partners")
+
+
+def baseline_features(name: str, variants: pd.DataFrame) -> pd.DataFrame:
+    if name == "position":
+        columns = {"chromosome": chromosome_rank(variants["chrom"]), "position": variants["pos"]}
+        return pd.DataFrame(columns, index=variants.index, dtype=float)
+    properties = variants.attrs["matched_on"] if name == "confounders" else variants.columns.intersection([name])
+    if not len(properties):
+        raise CannotFit("Hits and controls share none of the properties that this baseline is made of.")
+    return pd.get_dummies(variants[properties], dtype=float).astype("float32")
+
+
+def with_ranking_features(features: pd.DataFrame, variants: pd.DataFrame) -> pd.DataFrame:
+    """In ranking a GWAS, frequency and LD are honest predictors. Under the other protocols they are confounders."""
+    added = [name for name in variants.attrs["matched_on"] if name in FREQUENCY_AND_LD and name not in features]
+    return features.join(variants[added].astype("float32"))

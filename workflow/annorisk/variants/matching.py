@@ -1,0 +1,71 @@
+"""Controls that resemble their hits in everything but function.
+
+Variants are put in cells by chromosome, consequence and quantile bins of the other properties, and every cell gives
+hits and controls in one and the same ratio. So no property can tell the classes apart. Controls are drawn at random
+within a cell: the very closest match would be the hit's own neighbour in LD.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from annorisk.variants.properties import CONTINUOUS
+
+# What finds no partners in narrow cells tries again in wider ones.
+BINS = (8, 5, 3)
+ENOUGH_HITS = 0.9
+MOST_HITS_PER_CONTROL = 10
+
+
+def matched(
+    variants: pd.DataFrame, properties: Sequence[str], controls_per_hit: int, rng: np.random.Generator
+) -> pd.Series:
+    """Whether each variant is chosen.
+
+    With too few controls for nine in ten hits, the ratio becomes the one that gives the most precise AUC.
+    """
+    shuffled = variants.iloc[rng.permutation(len(variants))]
+    is_hit = shuffled["label"].to_numpy() == 1
+    cells = [_cells(shuffled, is_hit, properties, bins) for bins in BINS]
+    chosen = _choose(cells, is_hit, 1, controls_per_hit)
+    if chosen[is_hit].mean() < ENOUGH_HITS:
+        ratios = [(1, controls) for controls in range(controls_per_hit, 0, -1)]
+        ratios += [(hits, 1) for hits in range(2, MOST_HITS_PER_CONTROL + 1)]
+        choices = (_choose(cells, is_hit, *ratio) for ratio in ratios)
+        chosen = max(choices, key=lambda rows: rows[is_hit].sum() * rows[~is_hit].sum() / max(rows.sum(), 1))
+    return pd.Series(chosen, index=shuffled.index).reindex(variants.index)
+
+
+def _cells(variants: pd.DataFrame, is_hit: np.ndarray, properties: Sequence[str], bins: int) -> np.ndarray:
+    scarcer = is_hit if is_hit.mean() <= 0.5 else ~is_hit
+    cells = np.zeros(len(variants), np.int64)
+    for name in ("chrom", *properties):
+        if name in CONTINUOUS:
+            values = variants[name].to_numpy(float)
+            levels = np.searchsorted(_edges(values[scarcer], bins), values, side="left")
+            levels[np.isnan(values)] = -1
+        else:
+            levels = pd.factorize(variants[name])[0]
+        cells = cells * (levels.max() + 2) + levels + 1
+    return pd.factorize(cells)[0]
+
+
+def _edges(values: np.ndarray, bins: int) -> np.ndarray:
+    """Quantiles, and the range: the outer bins would otherwise take in values that the scarcer class never has."""
+    edges = np.nanquantile(values, np.linspace(0, 1, bins + 1))
+    return np.concatenate([[np.nextafter(edges[0], -np.inf)], edges[1:]])
+
+
+def _choose(cells_by_round: Sequence[np.ndarray], is_hit: np.ndarray, hits: int, controls: int) -> np.ndarray:
+    """The first rows of each cell that make up whole sets of so many hits and controls."""
+    chosen = np.zeros(len(is_hit), bool)
+    for cells in cells_by_round:
+        hit_counts, control_counts = (
+            np.bincount(cells[side & ~chosen], minlength=cells.max() + 1) for side in (is_hit, ~is_hit)
+        )
+        sets = np.minimum(hit_counts // hits, control_counts // controls)
+        rows = np.flatnonzero(~chosen & (sets[cells] > 0))
+        place = pd.Series(rows).groupby(2 * cells[rows] + is_hit[rows]).cumcount().to_numpy()
+        chosen[rows[place < sets[cells[rows]] * np.where(is_hit[rows], hits, controls)]] = True
+    return chosen

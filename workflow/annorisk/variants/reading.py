@@ -1,0 +1,149 @@
+"""An input's variants, checked against its stated build and placed on the study's."""
+
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from annorisk.config.sources import Source
+from annorisk.errors import InputError
+from annorisk.formats.variant_columns import build_mentioned
+from annorisk.formats.variant_lists import open_variant_list, origin_in_name
+from annorisk.variants.chromosomes import CHROMOSOMES, LENGTHS, chromosome_rank, normalise_chromosomes
+from annorisk.variants.liftover import ALLELE_COLUMNS, lift, read_chain
+
+
+@dataclass
+class Genome:
+    """The study's build, and how inputs get onto it."""
+
+    build: str
+    chromosomes: Sequence[str]
+    chains: Mapping[str, Source]
+
+    @classmethod
+    def of(cls, build: str, chromosomes: Sequence[str], chains: Mapping[str, dict]) -> "Genome":
+        return cls(build, chromosomes, {name: Source.model_validate(chain) for name, chain in chains.items()})
+
+    @cached_property
+    def chain_blocks(self) -> dict[str, pd.DataFrame]:
+        blocks = {build: read_chain(source.file[0]) for build, source in self.chains.items()}
+        for build, chain in blocks.items():
+            runs = _build_with(chain.attrs["from_lengths"]), _build_with(chain.attrs["to_lengths"])
+            if all(runs) and runs != (build, self.build):
+                cause = f"this chain runs from {runs[0]} to {runs[1]}, not from {build} to {self.build}"
+                raise InputError(cause, self.chains[build].file[0])
+        return blocks
+
+
+def iter_variants(source: Source, genome: Genome, wanted: Collection[str] = ()) -> Iterator[pd.DataFrame]:
+    """Every row of every file, in blocks and in order.
+
+    A row that cannot be used has its `problem`, and `pos` 0 if it has no place. `input_chrom` and `input_pos` are as
+    the file gave them.
+    """
+    build = source.build or genome.build
+    for path in source.paths(genome.chromosomes):
+        listed = open_variant_list(path, source.columns, wanted)
+        for block in listed.blocks:
+            block["chrom"] = normalise_chromosomes(block["chrom"])
+            _place_by_id(block)
+            _check_build(block, listed.build, build, path)
+            block = block.drop(columns="genome", errors="ignore")
+            block = block.assign(source=path, input_chrom=block["chrom"], input_pos=block["pos"])
+            unplaced = block["chrom"].isna() | (block["pos"] == 0)
+            _note(block, unplaced, "no position")
+            if build != genome.build:
+                unplaced = _lift_in_place(block, genome.chain_blocks[build])
+                _note(block, unplaced, f"no single place on {genome.build}")
+            block.loc[unplaced, "pos"] = 0
+            yield block
+
+
+def read_variants(source: Source, genome: Genome, wanted: Collection[str] = ()) -> pd.DataFrame:
+    return pd.concat(iter_variants(source, genome, wanted), ignore_index=True)
+
+
+def with_alleles(variants: pd.DataFrame) -> pd.DataFrame:
+    """A GWAS's two alleles as `ref` and `alt` where it has no others. Look-ups match them either way round."""
+    if not {"a1", "a2"} <= set(variants.columns):
+        return variants
+    usable = variants["ref"].isna() & (variants["a1"] + variants["a2"]).str.fullmatch("[ACGT]+")
+    return variants.assign(
+        ref=variants["ref"].mask(usable, variants["a2"]), alt=variants["alt"].mask(usable, variants["a1"])
+    )
+
+
+def origin_of(source: Source, genome: Genome) -> str:
+    """What to call an input in results: the database that its content or name shows, else its file's name."""
+    names = (
+        open_variant_list(path, source.columns).origin or origin_in_name(path) or Path(path).name
+        for path in source.paths(genome.chromosomes[:1])
+    )
+    return ", ".join(dict.fromkeys(names))
+
+
+def check_same_build(variants: pd.DataFrame, others: pd.DataFrame) -> None:
+    """Refuse two inputs whose shared rsIDs mostly lie at different positions."""
+    ours = variants[variants["id"].str.startswith("rs") & (variants["pos"] > 0)]
+    theirs = others[others["id"].isin(ours["id"]) & (others["pos"] > 0)]
+    shared = ours.merge(theirs, on="id", suffixes=("", "_other"))
+    differing = shared[shared["pos"] != shared["pos_other"]]
+    if differing["id"].nunique() >= 3 and len(differing) > len(shared) / 2:
+        row = differing.iloc[0]
+        raise InputError(
+            f"{row['id']} comes to lie at {row['chrom']}:{row['pos']}, but {row['source_other']} has it at "
+            f"{row['pos_other']}, and {len(differing):,} of {len(shared):,} shared rsIDs differ likewise. One of the "
+            "two is not on the `build` given for it (the GWAS Catalog has been on GRCh38 since 2014)",
+            row["source"],
+            int(row["line"]),
+        )
+
+
+def _note(block: pd.DataFrame, rows: pd.Series, problem: str) -> None:
+    if rows.any():
+        block.loc[rows & block["problem"].isna(), "problem"] = problem
+
+
+def _place_by_id(block: pd.DataFrame) -> None:
+    """Where a file has no positions at all, IDs such as `1:12345:A:G` give them."""
+    if block["chrom"].isna().all():
+        parts = block["id"].str.extract(r"(?i)^((?:chr)?(?:\d\d?|X|Y|MT?))[:_](\d{1,10})(?:$|[:_])")
+        block["chrom"] = normalise_chromosomes(parts[0])
+        block["pos"] = parts[1].fillna("0").astype("int64")
+
+
+def _lift_in_place(block: pd.DataFrame, chain: pd.DataFrame) -> pd.Series:
+    columns = block.columns.intersection(["chrom", "pos", *ALLELE_COLUMNS])
+    lifted = lift(block.loc[block["pos"] > 0, columns], chain)
+    for column in columns:
+        block.loc[lifted.index, column] = lifted[column]
+    return pd.Series(~block.index.isin(lifted.index), index=block.index)
+
+
+def _check_build(block: pd.DataFrame, stated: str | None, build: str, path: str) -> None:
+    if not stated and "genome" in block:
+        stated = build_mentioned(" ".join(block["genome"].dropna().unique()))
+    if stated and stated != build:
+        raise InputError(f"the file says that it is on {stated}, not {build}: give it `build: {stated}`", path)
+    ranks, positions = chromosome_rank(block["chrom"]), block["pos"].to_numpy()
+    beyond = {
+        name: positions > np.array([np.inf, *(lengths[chrom] for chrom in CHROMOSOMES)])[ranks]
+        for name, lengths in LENGTHS.items()
+    }
+    if beyond[build].any():
+        row = block[beyond[build]].iloc[0]
+        likely = [name for name in reversed(beyond) if not beyond[name].any()]
+        hint = f"the file is probably on {likely[0]}, so give it `build: {likely[0]}`" if likely else "no build has it"
+        raise InputError(
+            f"{row['chrom']}:{row['pos']} is past the chromosome's end on {build}: {hint}", path, row["line"]
+        )
+
+
+def _build_with(lengths: Mapping[str, int]) -> str | None:
+    chromosomes = [chrom for chrom in CHROMOSOMES[:22] if chrom in lengths]
+    fitting = (name for name, known in LENGTHS.items() if all(lengths[chrom] == known[chrom] for chrom in chromosomes))
+    return next(fitting, None) if chromosomes else None

@@ -1,0 +1,111 @@
+"""From a classifier's lists to each protocol's hits and controls."""
+
+LEDGERS = []  # the rows that each job dropped
+
+
+def labelling(wildcards):
+    return study.classifiers[wildcards.classifier].labelling()
+
+
+def draw_settings(wildcards):
+    return labelling(wildcards).model_dump(include={"controls_per_hit", "match"}) | {"seed": study.seed}
+
+
+def collect_settings(wildcards):
+    return {key: value for key, value in plain(labelling(wildcards)).items() if key not in draw_settings(wildcards)}
+
+
+for _name in study.classifiers:
+    LEDGERS += [f"<results>/work/classifiers/{_name}/{stage}.dropped.parquet" for stage in ("collected", "pruned")]
+    LEDGERS += [f"<results>/work/classifiers/{_name}/{each}/dropped.parquet" for each in study.protocols_of(_name)]
+    TARGETS += [f"<results>/variants/{_name}/{each}.tsv.gz" for each in study.protocols_of(_name)]
+LEDGERS += [f"<results>/work/replication/{name}/dropped.parquet" for name in study.replication]
+TARGETS += ["<results>/tables/dropped.tsv.gz"] if LEDGERS else []
+
+
+rule collect_variants:
+    """Read the hits and the pool of controls, and put them on the study's build."""
+    input:
+        lists=lambda wildcards: files_of(labelling(wildcards), chains_for(labelling(wildcards))),
+        genes=GENES,
+    output:
+        candidates="<results>/work/classifiers/{classifier}/collected.parquet",
+        significant="<results>/work/classifiers/{classifier}/significant.parquet",
+        dropped="<results>/work/classifiers/{classifier}/collected.dropped.parquet",
+    log:
+        "<results>/logs/classifiers/{classifier}/collect_variants.log",
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=memory(1000, 25, most_mb=4000),
+        runtime=minutes(5, 30),
+    params:
+        settings=collect_settings,
+        genome=lambda wildcards: genome_for(labelling(wildcards)),
+        code=code("collect_variants"),
+    script:
+        "../scripts/collect_variants.py"
+
+
+rule prune_ld:
+    """Remove the controls that tag a hit, and find each signal's lead hit."""
+    input:
+        candidates=rules.collect_variants.output.candidates,
+        significant=rules.collect_variants.output.significant,
+        panel=list(PANEL.values()),
+    output:
+        candidates="<results>/work/classifiers/{classifier}/pruned.parquet",
+        dropped="<results>/work/classifiers/{classifier}/pruned.dropped.parquet",
+    log:
+        "<results>/logs/classifiers/{classifier}/prune_ld.log",
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=memory(600, 15, most_mb=4000),
+        runtime=minutes(5, 5),
+    params:
+        ld=plain(study.ld) if PANEL else {},
+        code=code("prune_ld"),
+    script:
+        "../scripts/prune_ld.py"
+
+
+rule draw_controls:
+    """Draw or match a protocol's controls, and split the rows into folds."""
+    input:
+        rules.prune_ld.output.candidates,
+    output:
+        variants="<results>/work/classifiers/{classifier}/{protocol}/variants.parquet",
+        dropped="<results>/work/classifiers/{classifier}/{protocol}/dropped.parquet",
+        table="<results>/variants/{classifier}/{protocol}.tsv.gz",
+    log:
+        "<results>/logs/classifiers/{classifier}/{protocol}/draw_controls.log",
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=memory(400, 15),
+        runtime=minutes(5, 20),
+    params:
+        settings=draw_settings,
+        code=code("draw_controls"),
+    script:
+        "../scripts/draw_controls.py"
+
+
+rule list_dropped:
+    """Every input row that an analysis left out, with the reason."""
+    input:
+        LEDGERS,
+    output:
+        "<results>/tables/dropped.tsv.gz",
+    log:
+        "<results>/logs/list_dropped.log",
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=memory(800),
+        runtime=minutes(5, 5),
+    params:
+        code=code("list_dropped"),
+    script:
+        "../scripts/list_dropped.py"
