@@ -34,12 +34,14 @@ def evaluate_classifier(
         own = [outcome for outcome in outcomes if outcome.scores.attrs["protocol"] == protocol]
         scores = {outcome.fit: outcome.scores["score"] for outcome in own}
         rows = align_scores(labelled, scores, by_locus=protocol != "paper", seed=seed, threads=threads)
-        for table, found in _protocol_records(labelled, rows, own).items():
+        for table, found in _protocol_records(protocol, labelled, rows, own).items():
             records[table] += [{"classifier": name, "protocol": protocol} | record for record in found]
     return {table: as_table(records[table], columns) for table, columns in CLASSIFIER_TABLES.items()}
 
 
-def _protocol_records(labelled: pd.DataFrame, rows: ScoredRows, outcomes: list[Outcome]) -> dict[str, list[Record]]:
+def _protocol_records(
+    protocol: str, labelled: pd.DataFrame, rows: ScoredRows, outcomes: list[Outcome]
+) -> dict[str, list[Record]]:
     accuracy, differences = accuracy_and_differences(rows)
     shared = {"source": labelled.attrs["title"], "resampled": "loci" if rows.by_locus else "variants"}
     return {
@@ -56,8 +58,14 @@ def _protocol_records(labelled: pd.DataFrame, rows: ScoredRows, outcomes: list[O
         "curves": traced(rows, curve_points),
         "violins": traced(rows, violin_outline),
         "notes": _notes(labelled, rows, outcomes),
-        "protocols": [labelled.attrs | {"matched_on": " ".join(labelled.attrs.get("matched_on", []))}],
+        "protocols": [labelled.attrs | {"matched_on": " ".join(_matched_on(labelled, protocol))}],
     }
+
+
+def _matched_on(labelled: pd.DataFrame, protocol: str) -> list[str]:
+    if "match_group" in labelled:
+        return ["match_group"]
+    return labelled.attrs["matched_on"] if protocol == "held_out" else []
 
 
 def _accuracy_record(outcome: Outcome, measured: Record, rows: ScoredRows) -> Record:

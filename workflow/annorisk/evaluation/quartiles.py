@@ -60,8 +60,11 @@ def _compare(counts: list[int], samples: np.ndarray, by_locus: bool) -> Record:
 def _resampled_gaps(bootstrap: Bootstrap, cells: np.ndarray) -> np.ndarray:
     """The top quartile's share of hits less the bottom one's (fits × samples)."""
     per_unit = np.array(
-        [np.bincount(bootstrap.unit_of_row[cell], minlength=bootstrap.units) for cell in np.vstack(cells)],
-        dtype=float,  # Sums of whole numbers are exact, however BLAS shares them among threads.
+        [
+            np.bincount(bootstrap.unit_of_row[cell], minlength=bootstrap.units)
+            for cell in cells.reshape(-1, cells.shape[-1])
+        ],
+        dtype=np.float64,  # Sums of whole numbers are exact, however BLAS shares them among threads.
     )
     totals = bootstrap.measure(lambda counts: per_unit @ counts.astype(float)).reshape(len(cells), 4, -1)
     with np.errstate(invalid="ignore"):

@@ -68,7 +68,7 @@ def answer(accuracy: pd.DataFrame, differences: pd.DataFrame, metric: str) -> li
     if len(contenders) > 1:
         sentences.append(f"Picking the best of {len(contenders)} on the same variants flatters its result.")
     if leading.protocol == "paper":
-        sentences.append("That split puts one locus on both sides and matches no controls: run held_out too.")
+        sentences.append("That split lets one locus lie on both sides, which inflates results: run held_out too.")
     for standings in others:
         if standings.protocol == "paper":
             sentences += _under_paper(standings, best)

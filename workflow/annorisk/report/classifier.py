@@ -68,16 +68,16 @@ class _Writer:
                 )
         for note in self._notes(lambda about: about == "rows"):
             self.section.text(note)
-        noted = self.accuracy.dropna(subset="note")
-        for (note, protocol), rows in noted.groupby(["note", "protocol"], sort=False):
+        for note, rows in self.accuracy.groupby("note", sort=False):
+            fits = rows.groupby("label", sort=False)["protocol"].agg(", ".join)
             say = self.section.warning if rows["auc"].isna().any() else self.section.text
-            say(f"{listing(list(rows['label']))} ({protocol}). {note}")
+            say(f"{listing([f'{label} ({protocols})' for label, protocols in fits.items()])}. {note}")
 
     def show_accuracy(self) -> None:
         caption = f"Test {METRICS[self.metric]} with its 95% interval. Grey marks a baseline"
         caption += ", a tick the training AUC, and the dashed line chance." if self.metric == "auc" else "."
         if "paper" in self.protocols:
-            caption += " The paper protocol lets a locus lie in both training and test rows, and matches no controls."
+            caption += " The paper protocol lets a locus lie in both training and test rows and does not match controls itself."
         self._figure(row_figures.accuracy_figure(self.accuracy, self.metric), "auc", caption)
         for protocol in self.protocols:
             standings = Standings(self.accuracy, self.tables["differences"], protocol, self.metric)

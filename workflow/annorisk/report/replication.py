@@ -3,6 +3,7 @@
 from itertools import cycle
 from math import log10
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 from matplotlib.figure import Figure
@@ -14,8 +15,9 @@ from annorisk.report.row_figures import quartile_figure
 from annorisk.report.section import Section
 from annorisk.report.wording import Row, labelled, leading_first, model_label, p_value, part_of
 
+NOTHING = "There is nothing to compare."
 CEILING = 50  # of -log10 p; a p-value of 0 has no other place on an axis
-QUARTILE_LOOKS = {
+QUARTILE_LOOKS: dict[str, dict[str, Any]] = {
     "top": {"marker": "o", "linestyle": "-"},
     "bottom": {"marker": "v", "linestyle": ":", "markerfacecolor": "white"},
 }
@@ -28,6 +30,8 @@ def replication_section(
     figures.mkdir(parents=True, exist_ok=True)
     tests, pairs = labelled(tables["replication"]), labelled(tables["quantile_pairs"])
     protocols = leading_first(tables["window"]["protocol"])
+    if not protocols:
+        return Section(f"Replication: {name}", [NOTHING, "It needs the held_out or the paper protocol."], order=40)
     counts = tables["window"].set_index("protocol").loc[protocols[0]]
     sentences = _answer(tests[tests["protocol"] == protocols[0]], protocols[0])
     section = Section(f"Replication: {name}", sentences, order=40, simulated=simulated)
@@ -96,7 +100,7 @@ def _answer(tests: pd.DataFrame, protocol: str) -> list[str]:
     made = tests.dropna(subset="p").sort_values("p", kind="stable")
     contenders = made[made["role"] != "baseline"]
     if contenders.empty:
-        return ["There is nothing to compare.", *tests["note"].dropna().unique()[:2]]
+        return [NOTHING, *tests["note"].dropna().unique()[:2]]
     best, clear = contenders.iloc[0], (contenders["p_bonferroni"] < 0.05).sum()
     headline = "No score’s top quartile replicates clearly more often than its bottom quartile."
     if clear:

@@ -20,9 +20,9 @@ def accuracy_figure(accuracy: pd.DataFrame, metric: str) -> Figure:
     figure, panels = _panels(accuracy, sharex=True)
     for axes, rows in panels:
         _intervals(axes, rows, metric)
-        beside = {"transform": axes.get_yaxis_transform(), "va": "center", "size": 7}
+        beside = axes.get_yaxis_transform()
         for row in rows.itertuples():
-            axes.text(1.02, row.y, number(getattr(row, metric)), **beside)
+            axes.text(1.02, row.y, number(getattr(row, metric)), transform=beside, va="center", size=7)
         if metric == "auc":
             axes.scatter(rows["train_auc"], rows["y"], s=22, marker="|", c=list(rows["colour"]), linewidths=0.8)
             axes.axvline(0.5, **style.GUIDE)
