@@ -6,7 +6,6 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy.special import logit
-from threadpoolctl import threadpool_limits
 
 from annorisk.models.base import LinearScores, column_sd, varying_columns
 from annorisk.models.folds import Seed, tuning_folds
@@ -103,9 +102,8 @@ def _cross_validate(
         test = LogisticLoss(design, weights * (fold == number))
         return [2 * test.evaluate(by_fold[number].at(step), SUREST_MARGIN)[0] for step in whole.lambdas]
 
-    # BLAS rounds differently with the number of its own threads, so the folds are shared out instead.
-    with threadpool_limits(1, "blas"), threads(n_jobs) as each:
-        whole, *by_fold = each(paths_without, range(-1, fold.max() + 1))
+    with threads(n_jobs) as each:
+        whole, *by_fold = each(paths_without, range(-1, fold.max() + 1))  # no row is in fold -1
         return whole, np.array(list(each(held_out_deviance, range(len(by_fold)))))
 
 

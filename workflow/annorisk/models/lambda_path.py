@@ -10,10 +10,8 @@ from annorisk.models.lanes import LANES
 from annorisk.models.logistic_loss import Floats, LogisticLoss
 from annorisk.models.newton import Penalty, Point, Solver
 
-PATH_TOLERANCE = 1e-9
-FINAL_TOLERANCE = 1e-18
+FINAL_AIM = 1e-16
 LONGEST_STRIDE = 8
-DEG = 2
 
 # glmnet's defaults.
 LAMBDAS = 100
@@ -50,8 +48,7 @@ def fit_paths(loss: LogisticLoss, alphas: Floats, wide: bool) -> Paths:
     falling = np.geomspace(steepest, steepest * (1e-2 if wide else 1e-4), LAMBDAS)
     lambdas = falling[:, None] / np.maximum(alphas, RIDGE_ALPHA)
 
-    fits = Point(*(np.tile(null, (LAMBDAS, len(alphas), 1)) for null in solver.null))
-    fits = fits._replace(loss=fits.loss[..., 0])
+    fits = Point(*(np.full((*lambdas.shape, *null.shape[1:]), null) for null in solver.null))
     lengths = np.full(len(alphas), LAMBDAS)
     done = 1
     while len(running := np.flatnonzero(lengths > done)):
@@ -59,10 +56,10 @@ def fit_paths(loss: LogisticLoss, alphas: Floats, wide: bool) -> Paths:
         stride = np.clip(LANES // len(running), 1, min(LONGEST_STRIDE, LAMBDAS - done))
         steps = slice(done, done + stride)
         start, guess = (
-            _extrapolate(fits, done, running, stride, degree) for degree in (0, min(DEG, done - 1))
+            _extrapolate(fits, done, running, stride, degree) for degree in (0, min(2, done - 1))
         )
         penalty = Penalty.of(alphas[running], lambdas[steps, running])
-        for path, solved in zip(fits, solver.solve(start, guess, penalty, PATH_TOLERANCE), strict=True):
+        for path, solved in zip(fits, solver.solve(start, guess, penalty), strict=True):
             path[steps, running] = solved.reshape(stride, len(running), *solved.shape[1:])
         done += stride
         lengths[running] = _lengths(fits.loss[:done, running])
@@ -73,10 +70,10 @@ def fit_paths(loss: LogisticLoss, alphas: Floats, wide: bool) -> Paths:
 
 
 def refine(loss: LogisticLoss, coefficients: Floats, alpha: float, lambda_: float) -> Floats:
-    """One fit of a path, taken on to the precision that float32 rows allow."""
+    """One fit of a path, taken much closer to its optimum."""
     solver = Solver(loss)
     start = solver.evaluate(coefficients[None] / solver.inverse_sd)
-    point = solver.solve(start, start, Penalty.of(np.array([alpha]), np.array([lambda_])), FINAL_TOLERANCE)
+    point = solver.solve(start, start, Penalty.of(alpha, lambda_), FINAL_AIM)
     return point.coefficients[0] * solver.inverse_sd
 
 

@@ -86,6 +86,7 @@ class LogisticLoss:
             padded = zeros(self.width)
             padded[:, : len(batch)] = batch.T
             sums = np.zeros((self.width + 1, LANES))
+            scratch = zeros(3 * BLOCK + self.width + 1)
             _sum_loss_and_gradient(
                 *self._entries,
                 self.weights,

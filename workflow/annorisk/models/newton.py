@@ -1,8 +1,8 @@
 """Proximal Newton steps for several elastic nets on the same rows, one a lane.
 
 Gradients are exact and computed for all lanes at once. Hessians cost more, so a lane borrows the one taken
-nearest to it, and a new one is taken only when the old ones have wasted about as much time as it costs. A
-poor Hessian slows a fit but cannot change it: a fit ends only when its exact gradient shows it is optimal.
+nearest to it, and a new one is taken only when the old ones have wasted about as much time as it costs.
+A fit ends only when its exact gradient meets the conditions for an optimum.
 """
 
 from typing import NamedTuple
@@ -14,19 +14,16 @@ from numpy.typing import NDArray
 from annorisk.errors import CannotFit
 from annorisk.models.logistic_loss import Floats, LogisticLoss
 
+TOLERANCE = 5e-10
 MAX_PASSES = 2000
+PASSES_FOR_AIM = 50
 MAX_SWEEPS = 1000
-KEPT_HESSIANS = 12
-ROUNDING = 1e-6  # of a loss summed in float32
-STATS = {"pass": 0, "hess": 0, "upd": 0, "step": 0, "over": 0}
-INNER = 30
-PAT = 10
-REL = 0.0
-OMEGA = 1.0
+KEPT_HESSIANS = 6
+ROUNDING = 1e-5  # the relative error, at worst, of a loss summed in float32
 
 
 class Point(NamedTuple):
-    """A row a lane: coefficients of the standardised columns, intercept first; the gradient and loss there."""
+    """A row a lane: coefficients of the standardised columns, intercept first; the gradient; the loss."""
 
     coefficients: Floats
     gradient: Floats
@@ -40,12 +37,18 @@ class Penalty(NamedTuple):
     l2: Floats
 
     @classmethod
-    def of(cls, alphas: Floats, lambdas: Floats) -> "Penalty":
+    def of(cls, alphas: Floats | float, lambdas: Floats | float) -> "Penalty":
         return cls(np.ravel(lambdas * alphas), np.ravel(lambdas * (1 - alphas)))
 
-    def objective(self, point: Point) -> Floats:
-        slopes = point.coefficients[:, 1:]
-        return point.loss + self.l1 * np.abs(slopes).sum(axis=1) + self.l2 / 2 * np.vecdot(slopes, slopes)
+    def rise(self, old: Point, new: Point) -> Floats:
+        """How much higher the objective is at `new`."""
+        move = new.coefficients - old.coefficients
+        # Where rounding hides the change of the loss, the gradients at both ends give it.
+        measured, doubt = new.loss - old.loss, ROUNDING * old.loss
+        loss = np.clip(np.vecdot(old.gradient + new.gradient, move) / 2, measured - doubt, measured + doubt)
+        before, after = old.coefficients[:, 1:], new.coefficients[:, 1:]
+        lasso = (np.abs(after) - np.abs(before)).sum(axis=1)
+        return loss + self.l1 * lasso + self.l2 / 2 * np.vecdot(move[:, 1:], before + after)
 
 
 class Solver:
@@ -65,85 +68,63 @@ class Solver:
         self.null = self.evaluate(null[None])
 
         self._hessians = np.empty((KEPT_HESSIANS, loss.width, loss.width), np.float32)
-        self._taken_at = np.full((KEPT_HESSIANS, loss.width), 1e9)
+        self._taken_at = np.empty((KEPT_HESSIANS, loss.width))
         self._taken = self._wasted_passes = 0
+        self._passes_a_hessian = 1 + loss.entries_a_row / 10
         self._keep(hessian, null)
 
     def evaluate(self, coefficients: Floats) -> Point:
-        STATS["pass"] += 1
         loss, gradient = self.loss.evaluate(coefficients * self.inverse_sd)
         return Point(coefficients, gradient * self.inverse_sd, loss)
 
-    def solve(self, start: Point, guess: Point, penalty: Penalty, tolerance: float) -> Point:
-        """The optimum in each lane: no one coefficient can lower the objective by half the `tolerance`.
+    def solve(self, start: Point, guess: Point, penalty: Penalty, aim: float = TOLERANCE) -> Point:
+        """The point in each lane from which no one coefficient can lower the objective by `TOLERANCE`.
 
+        A smaller `aim` is given up after a while: nearly equal columns can trade weight almost for ever.
         The first step is taken from `guess`, whose gradient may be an estimate. `start` has to be exact.
         """
-        STATS["step"] += 1
-        best, lowest = start, penalty.objective(start)
-        hessian_of = self._nearest(guess.coefficients)
-        proposal = self._step(guess, penalty, hessian_of, tolerance)[0]
-        for _ in range(MAX_PASSES):
+        best = start
+        proposal, _ = self._step(guess, penalty, aim, settled=0.0)
+        for passes in range(MAX_PASSES):
+            tolerance = aim if passes < PASSES_FOR_AIM else TOLERANCE
             point = self.evaluate(proposal)
-            reached = penalty.objective(point)
-            overshot = reached > lowest + ROUNDING
+            overshot = ~(penalty.rise(best, point) <= tolerance / 100)
+            halfway = (best.coefficients[overshot] + proposal[overshot]) / 2
             if overshot.any():
-                STATS["over"] += 1
-                halfway = (best.coefficients + proposal)[overshot] / 2
-                point = Point(
-                    *(np.where(overshot, old.T, new.T).T.copy() for old, new in zip(best, point, strict=True))
-                )
-            best, lowest = point, np.where(overshot, lowest, reached)
+                for new, old in zip(point, best, strict=True):
+                    new[overshot] = old[overshot]
+            best = point
 
-            proposal, gaps = self._step(best, penalty, hessian_of, tolerance, only_if_needed=True)
-            if gaps.max() <= tolerance:
+            proposal, gains = self._step(best, penalty, tolerance, settled=tolerance)
+            if gains.max() <= tolerance:
                 return best
             self._wasted_passes += 1
-            if self._wasted_passes > 1 + self.loss.entries_a_row / PAT:
-                worst = best.coefficients[np.argmax(gaps)]
+            if self._wasted_passes > self._passes_a_hessian:
+                worst = best.coefficients[np.argmax(gains)]
                 self._keep(self.loss.hessian(worst * self.inverse_sd), worst)
-                hessian_of = self._nearest(best.coefficients)
-                proposal = self._step(best, penalty, hessian_of, tolerance, only_if_needed=True)[0]
-            if overshot.any():
-                proposal[overshot] = halfway
+                proposal, _ = self._step(best, penalty, tolerance, settled=tolerance)
+            proposal[overshot] = halfway
         raise CannotFit("The elastic net did not converge.")
 
-    def _step(
-        self,
-        point: Point,
-        penalty: Penalty,
-        hessian_of: NDArray,
-        tolerance: float,
-        only_if_needed: bool = False,
-    ) -> tuple[Floats, Floats]:
-        coefficients, gaps = point.coefficients.copy(), np.empty(len(hessian_of))
-        change = np.empty(self.loss.width, np.float32)
-        STATS["upd"] += _descend(
-            self._hessians,
-            hessian_of,
-            coefficients,
-            point.gradient,
-            *penalty,
-            tolerance if only_if_needed else 0.0,
-            tolerance / INNER,
-            change,
-            gaps,
-            REL,
-            OMEGA,
-        )
-        return coefficients, gaps
+    def _step(self, point: Point, penalty: Penalty, tolerance: float, settled: float) -> tuple[Floats, Floats]:
+        """The quadratic model's optimum, and the most that one coefficient could gain at `point`.
 
-    def _nearest(self, coefficients: Floats) -> NDArray[np.intp]:
-        offsets = coefficients[:, None] - self._taken_at
-        return np.argmin(np.vecdot(offsets, offsets), axis=1)
+        A lane whose gain is no more than `settled` stays where it is.
+        """
+        taken_at = self._taken_at[: self._taken]
+        nearest = np.argmin(np.vecdot(taken_at, taken_at) / 2 - point.coefficients @ taken_at.T, axis=1)
+        moved, gains = point.coefficients.copy(), np.empty(len(nearest))
+        scratch = np.empty(self.loss.width, np.float32)
+        _descend(self._hessians, nearest, point.gradient, *penalty, tolerance, settled, scratch, moved, gains)
+        return moved, gains
 
     def _keep(self, hessian: Floats, point: Floats) -> None:
         """Store a Hessian with the intercept eliminated; row 0 keeps its curvature and the columns' means."""
-        STATS["hess"] += 1
         hessian = hessian * self.inverse_sd * self.inverse_sd[:, None]
         means = hessian[0, 1:] / hessian[0, 0]
         hessian[1:, 1:] -= np.outer(means, hessian[0, 1:])
         hessian[0, 1:] = means
+        # Collinear and constant columns make it singular, and rounding to float32 could make it indefinite.
         np.fill_diagonal(hessian, hessian.diagonal() * (1 + 1e-6) + 1e-12)
         oldest = self._taken % KEPT_HESSIANS
         self._hessians[oldest], self._taken_at[oldest] = hessian, point
@@ -151,46 +132,49 @@ class Solver:
 
 
 @njit(inline="always")
-def _best_coordinate(value: float, slope: float, curvature: float, l1: float, l2: float) -> float:
+def _best_value(value: float, slope: float, curvature: float, l1: float, l2: float) -> tuple[float, float]:
+    """Where the penalised parabola through one coefficient is lowest, and the least that the move gains."""
     pull = curvature * value - slope
-    return (pull - min(max(pull, -l1), l1)) / (curvature + l2)
+    best = (pull - min(max(pull, -l1), l1)) / (curvature + l2)
+    return best, (curvature + l2) * (best - value) ** 2 / 2
 
 
-@njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
+@njit(cache=True, nogil=True, fastmath={"contract"}, error_model="numpy")
 def _descend(
-    hessians, hessian_of, coefficients, gradient, l1, l2, needed, tolerance, change, gaps, rel, omega
-) -> int:
-    count = 0
-    for lane in range(len(gaps)):
-        hessian, b, g = hessians[hessian_of[lane]], coefficients[lane], gradient[lane]
-        gaps[lane] = g[0] ** 2 / hessian[0, 0]
+    hessians: NDArray[np.float32],
+    nearest: NDArray[np.intp],
+    gradients: Floats,
+    l1: Floats,
+    l2: Floats,
+    tolerance: float,
+    settled: float,
+    change: NDArray[np.float32],
+    coefficients: Floats,
+    gains: Floats,
+) -> None:
+    """Coordinate descent on each lane's quadratic model. Fills `gains` and moves `coefficients`."""
+    for lane in range(len(gains)):
+        hessian, b, g = hessians[nearest[lane]], coefficients[lane], gradients[lane]
+        gains[lane] = g[0] ** 2 / hessian[0, 0] / 2
         for j in range(1, len(b)):
-            move = (
-                _best_coordinate(b[j], g[j] - hessian[0, j] * g[0], hessian[j, j], l1[lane], l2[lane]) - b[j]
-            )
-            gaps[lane] = max(gaps[lane], (hessian[j, j] + l2[lane]) * move**2)
-        if gaps[lane] <= needed:
+            _, gain = _best_value(b[j], g[j] - hessian[0, j] * g[0], hessian[j, j], l1[lane], l2[lane])
+            gains[lane] = max(gains[lane], gain)
+        if gains[lane] <= settled:
             continue
+
+        worthwhile = max(tolerance / 8, gains[lane] / 1000)  # far from the optimum the model is rough anyway
         change[:] = 0
         b[0] -= g[0] / hessian[0, 0]
-        for sweep in range(MAX_SWEEPS):
+        for _ in range(MAX_SWEEPS):
             moved = False
             for j in range(1, len(b)):
                 slope = g[j] - hessian[0, j] * g[0] + change[j]
-                new = _best_coordinate(b[j], slope, hessian[j, j], l1[lane], l2[lane])
-                move = new - b[j]
-                if (hessian[j, j] + l2[lane]) * move**2 > max(tolerance, rel * gaps[lane]) or (
-                    new == 0 and move != 0
-                ):
-                    moved = True
-                    if sweep > 2 and new * b[j] > 0 and new * (b[j] + omega * move) > 0:
-                        move *= omega
-                        new = b[j] + move
-                    count += 1
-                    b[j] = new
+                best, gain = _best_value(b[j], slope, hessian[j, j], l1[lane], l2[lane])
+                if gain > worthwhile or (best == 0 and b[j] != 0):
+                    moved, move = True, best - b[j]
+                    b[j] = best
                     b[0] -= hessian[0, j] * move
                     for k in range(len(b)):
                         change[k] += np.float32(move) * hessian[j, k]
             if not moved:
                 break
-    return count
