@@ -12,6 +12,8 @@ from annorisk.evaluation.scores import score_correlations, score_quantiles, trac
 from annorisk.evaluation.tables import as_table
 from annorisk.formats.result_columns import CLASSIFIER_TABLES
 
+MANY_LOST = 0.1  # The share of a class whose loss belongs beside the headline result.
+
 
 @dataclass(frozen=True)
 class Outcome:
@@ -72,7 +74,7 @@ def _accuracy_record(outcome: Outcome, measured: Record, rows: ScoredRows) -> Re
     scored, tested = measured["hits"] + measured["controls"], len(rows.variants)
     note = None
     if problem := outcome.scores.attrs.get("problem"):
-        note = f"Not fitted. {problem}"
+        note = f"{'No result' if outcome.fit[1] == 'baseline' else 'Not fitted'}. {problem}"
     elif "auc" not in measured:
         note = "Not measured. The rows that it shares with the trained models lack hits or controls."
     elif measured["units"] < FEWEST_UNITS:
@@ -107,7 +109,7 @@ def _as_text(value: object) -> str:
 
 
 def _notes(labelled: pd.DataFrame, rows: ScoredRows, outcomes: list[Outcome]) -> list[Record]:
-    notes = [("variants", note) for note in labelled.attrs.get("notes", [])]
+    notes = [("the variants", note) for note in labelled.attrs.get("notes", [])]
     tested = labelled["label"][labelled["fold"] > 0]
     if len(rows.variants) < len(tested):
         hits, controls = tested.sum() - rows.counts["hits"], (tested == 0).sum() - rows.counts["controls"]
@@ -115,7 +117,8 @@ def _notes(labelled: pd.DataFrame, rows: ScoredRows, outcomes: list[Outcome]) ->
             f"All models are measured on the {len(rows.variants):,} test variants that every one of them "
             f"scored. That leaves out {hits:,} of the hits and {controls:,} of the controls."
         )
-        notes.append(("rows", lost))
+        is_many = hits > MANY_LOST * tested.sum() or controls > MANY_LOST * (tested == 0).sum()
+        notes.append(("many rows" if is_many else "a few rows", lost))
     for outcome in outcomes:
         notes += [(outcome.fit[0], note) for note in outcome.scores.attrs.get("notes", [])]
     return [{"about": about, "note": note} for about, note in dict.fromkeys(notes)]

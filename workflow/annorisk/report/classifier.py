@@ -14,6 +14,7 @@ from annorisk.report.section import Section
 from annorisk.report.wording import METRICS, labelled, leading_first, listing, number
 
 FEW_UNITS = 30
+OF_THE_VARIANTS = ("the variants", "a few rows", "many rows")  # What a note is about, unless an annotation set.
 PROPERTIES = {
     "chrom": "chromosome",
     "maf": "allele frequency",
@@ -66,8 +67,8 @@ class _Writer:
                     f"The rarer class comes from only {units} {rows['resampled'].iloc[0]}. With so few, "
                     "bootstrap intervals tend to be too narrow."
                 )
-        for note in self._notes(lambda about: about == "rows"):
-            self.section.text(note)
+        self.section.bullets(self._notes(lambda about: about in OF_THE_VARIANTS))
+        self.section.answer += self._notes(lambda about: about == "many rows")[:1]
         for note, rows in self.accuracy.groupby("note", sort=False):
             fits = rows.groupby("label", sort=False)["protocol"].agg(", ".join)
             say = self.section.warning if rows["auc"].isna().any() else self.section.text
@@ -77,7 +78,7 @@ class _Writer:
         caption = f"Test {METRICS[self.metric]} with its 95% interval. Grey marks a baseline"
         caption += ", a tick the training AUC, and the dashed line chance." if self.metric == "auc" else "."
         if "paper" in self.protocols:
-            caption += " The paper protocol lets a locus lie in both training and test rows and does not match controls itself."
+            caption += " The paper protocol lets one locus both train and test, and does no matching of controls."
         self._figure(row_figures.accuracy_figure(self.accuracy, self.metric), "auc", caption)
         for protocol in self.protocols:
             standings = Standings(self.accuracy, self.tables["differences"], protocol, self.metric)
@@ -155,7 +156,7 @@ class _Writer:
 
     def show_variants(self) -> None:
         fold = "Variants at each step, and notes"
-        self.section.bullets(self._notes(lambda about: about != "rows"), folded=fold)
+        self.section.bullets(self._notes(lambda about: about not in OF_THE_VARIANTS), folded=fold)
         for protocol in leading_first(self.tables["steps"]["protocol"]):
             steps = self._of("steps", protocol)[["step", "hits", "controls"]]
             self.section.table(steps.rename(columns=str.capitalize), protocol, folded=fold)
@@ -174,8 +175,9 @@ class _Writer:
     def _notes(self, wanted: Callable[[str], bool]) -> list[str]:
         """Each note once, headed by what it is about, and by its protocols unless it holds for all."""
         sentences = []
-        for (about, note), rows in self.tables["notes"].groupby(["about", "note"], sort=False):
-            topics = [] if about in ("rows", "variants") else [about]
+        notes = self.tables["notes"].sort_values("protocol", kind="stable", key=lambda names: names == "paper")
+        for (about, note), rows in notes.groupby(["about", "note"], sort=False):
+            topics = [] if about in OF_THE_VARIANTS else [about]
             topics += list(rows["protocol"]) if len(rows) < len(self.facts) else []
             if wanted(about):
                 sentences.append(f"{', '.join(topics)}: {note}" if topics else note)

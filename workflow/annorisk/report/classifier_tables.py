@@ -4,13 +4,13 @@ import pandas as pd
 
 from annorisk.report.answer import Standings
 from annorisk.report.section import MISSING
-from annorisk.report.wording import METRICS, p_value, part_of, with_interval
+from annorisk.report.wording import METRICS, Row, p_value, part_of, with_interval
 
 
 def accuracy_table(standings: Standings) -> pd.DataFrame:
     """From the best model down, with paired differences from the best and from the strongest baseline."""
     trained, published, baselines = map(standings.ranked, ("trained", "published", "baseline"))
-    references = {"Less the baseline": baselines[:1], "Less the best model": trained[:1]}
+    references = {"Against the baseline": baselines[:1], "Against the best model": trained[:1]}
     lines = []
     for row in trained + published + baselines:
         line = {"Model": row.label, METRICS[standings.metric]: with_interval(row, standings.metric)}
@@ -37,10 +37,14 @@ def quartile_table(quartiles: pd.DataFrame) -> pd.DataFrame:
             "Model": row.label,
             "Hits in the top quartile": part_of(row.top_hits, row.top_n),
             "In the bottom quartile": part_of(row.bottom_hits, row.bottom_n),
-            "p": p_value(row.p) if pd.isna(row.note) else row.note,
+            "p": _quartile_p(row) if pd.isna(row.note) else row.note,
         }
         for row in quartiles.itertuples()
     )
+
+
+def _quartile_p(row: Row) -> str:
+    return "≤0.001" if row.protocol != "paper" and row.p <= 0.001 else p_value(row.p)
 
 
 def column_table(accuracy: pd.DataFrame) -> pd.DataFrame:
@@ -48,8 +52,8 @@ def column_table(accuracy: pd.DataFrame) -> pd.DataFrame:
         "label": "Model",
         "protocol": "Protocol",
         "columns": "Columns",
-        "varying": "Varying",
-        "non_zero": "Non-zero",
+        "varying": "Varying, or chosen for it",
+        "non_zero": "Non-zero in some fold",
     }
     fitted = accuracy[accuracy["role"] == "trained"].dropna(subset="auc")[list(headings)]
     counts = {name: fitted[name].astype(float).round().astype("Int64") for name in list(headings)[2:]}

@@ -16,6 +16,7 @@ from annorisk.report.section import Section
 from annorisk.report.wording import Row, labelled, leading_first, model_label, p_value, part_of
 
 NOTHING = "There is nothing to compare."
+FEW_VARIANTS = 100
 CEILING = 50  # of -log10 p; a p-value of 0 has no other place on an axis
 QUARTILE_LOOKS: dict[str, dict[str, Any]] = {
     "top": {"marker": "o", "linestyle": "-"},
@@ -75,8 +76,11 @@ def quantile_figure(pairs: pd.DataFrame, grouping: str, replicated_p: float) -> 
     colours = style.colours_of(series[trained])
     colours |= dict(zip(series[~trained].unique(), cycle([style.INK, style.BASELINE, *style.COLOURS[-2::-1]])))
     groups = list(pairs.assign(series=series).groupby(panel, sort=False))
+    width = style.WIDTH if len(groups) > 1 else 0.65 * style.WIDTH
     legend_height = 0.3 + 0.15 * (len(colours) // 3)
-    figure, panels = style.new_grid(len(groups), 4, 2.3, extra_height=legend_height, sharex=True, sharey=True)
+    figure, panels = style.new_grid(
+        len(groups), 4, 2.3, extra_height=legend_height, width=width, sharex=True, sharey=True
+    )
     for axes, (title, rows) in zip(panels, groups, strict=True):
         for (name, quartile), points in rows.groupby(["series", "quartile"], sort=False):
             look = {"color": colours[name], "markersize": 2.5, "linewidth": 0.7, "mew": 0.5} | QUARTILE_LOOKS[quartile]
@@ -107,7 +111,9 @@ def _answer(tests: pd.DataFrame, protocol: str) -> list[str]:
         which = f", for {clear} of {len(contenders)} scores" if len(contenders) > 1 else ""
         headline = f"The top quartile replicates more often than the bottom one{which}."
     corrected = f", or {p_value(best.p_bonferroni)} allowing for {len(made)} tests" if len(made) > 1 else ""
-    sentences = [headline, f"The strongest evidence is for {best.label}: {_contrast(best)}{corrected}."]
+    sentences = [headline, f"{best.label} has the smallest p: {_contrast(best)}{corrected}."]
+    if not clear and best.top_n + best.bottom_n < FEW_VARIANTS:
+        sentences.append("With so few variants, only a large effect could show.")
     for baseline in made[made["role"] == "baseline"][:1].itertuples():
         sentences.append(f"With {baseline.label.lower()}: {_contrast(baseline)}.")
     if protocol == "paper":

@@ -24,7 +24,8 @@ def accuracy_figure(accuracy: pd.DataFrame, metric: str) -> Figure:
         for row in rows.itertuples():
             axes.text(1.02, row.y, number(getattr(row, metric)), transform=beside, va="center", size=7)
         if metric == "auc":
-            axes.scatter(rows["train_auc"], rows["y"], s=22, marker="|", c=list(rows["colour"]), linewidths=0.8)
+            trained = rows[rows["role"] == "trained"]
+            axes.scatter(trained["train_auc"], trained["y"], s=22, marker="|", c=list(trained["colour"]), lw=0.8)
             axes.axvline(0.5, **style.GUIDE)
         axes.set_xlabel(METRICS[metric])
     return figure
@@ -50,10 +51,12 @@ def quartile_figure(quartiles: pd.DataFrame, share_of: str) -> Figure:
     figure, panels = _panels(quartiles, sharex=True)
     for axes, rows in panels:
         axes.hlines(rows["y"], rows["bottom_share"], rows["top_share"], color="#b0b0b0", linewidth=1)
-        axes.plot(rows["bottom_share"], rows["y"], "o", color=style.BLUE, mfc="white", label="Bottom quartile")
+        axes.plot(rows["bottom_share"], rows["y"], "o", color=style.BLUE, mfc="white", ms=5.5, label="Bottom quartile")
         axes.plot(rows["top_share"], rows["y"], "o", color=style.VERMILION, label="Top quartile")
         axes.xaxis.set_major_formatter(lambda share, _: f"{100 * share:g}%")
         axes.set_xlabel(share_of)
+    figure.axes[0].update_datalim([(0, 0)])
+    figure.axes[0].autoscale_view(scaley=False)
     style.legend_below(figure, figure.axes[0])
     return figure
 
@@ -113,7 +116,7 @@ def _panels(table: pd.DataFrame, **shared: Any) -> tuple[Figure, Iterator[tuple[
     figure, panels = style.new_grid(len(protocols), 3, 0.9 + ROW_INCHES * len(labels), **shared)
     for axes, protocol in zip(panels, protocols, strict=True):
         axes.set_title(PROTOCOLS[protocol].replace(": ", "\n"))
-        axes.xaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
+        axes.xaxis.set_major_locator(MaxNLocator(6 if len(protocols) < 3 else 4, steps=[1, 2, 5, 10]))
         style.name_rows(axes, labels, striped=True)
     return figure, zip(panels, (table[table["protocol"] == name] for name in protocols), strict=True)
 

@@ -20,6 +20,7 @@ DPI = 170
 BLUE, VERMILION, GREEN, PURPLE = "#0072B2", "#D55E00", "#009E73", "#CC79A7"
 ORANGE, SKY, INK, GREY = "#E69F00", "#56B4E9", "#222222", "#808080"
 COLOURS = [BLUE, VERMILION, GREEN, PURPLE, ORANGE, SKY, INK]
+MORE_COLOURS = ["#882255", "#332288", "#999933", "#44AA99"]  # From Paul Tol's scheme, which is as safe.
 HIT, CONTROL, BASELINE = VERMILION, BLUE, GREY
 PROTOCOL_COLOURS = {"held_out": BLUE, "ranking": GREEN, "paper": ORANGE}
 GUIDE: dict[str, Any] = {"color": "#b0b0b0", "linewidth": 0.7, "linestyle": (0, (4, 3)), "zorder": 0}
@@ -100,7 +101,7 @@ def legend_below(figure: Figure, axes: Axes) -> None:
 
 
 def colours_of(names: Iterable[str]) -> dict[str, str]:
-    return dict(zip(dict.fromkeys(names), cycle(COLOURS[:-1])))
+    return dict(zip(dict.fromkeys(names), cycle(COLOURS[:-1] + MORE_COLOURS)))
 
 
 def shortened(name: str, most: int = 48) -> str:

@@ -11,9 +11,9 @@ Row = Any  # a row of a result table, as a Series or from `itertuples`
 
 # In the order in which the report prefers to lead with them.
 PROTOCOLS = {
-    "held_out": "held_out: whole chromosomes held out",
+    "held_out": "held_out: chromosomes held out",
     "ranking": "ranking: unmatched controls",
-    "paper": "paper: random split, as published",
+    "paper": "paper: published random split",
 }
 METRICS = {"auc": "AUC", "auprc_by_chromosome": "AUPRC by chromosome"}
 
