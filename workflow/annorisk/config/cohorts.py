@@ -12,6 +12,8 @@ RiskModel = Literal["adjusted", "eb", "web", "jc", "forest", "logistic", "networ
 RiskProtocol = Literal["new_people", "replicates", "one_replicate"]
 GeneCount = Literal["error", "auc", "efron"] | Annotated[int, Field(ge=0)]
 
+SIMULATED_COHORT_FILES = ("genotypes.vcf.gz", "phenotypes.tsv.gz", "truth.tsv", "new_people.vcf.gz", "new_people.tsv")
+
 
 class Analysis(Settings):
     """How a cohort is modelled."""

@@ -1,0 +1,98 @@
+"""The saved risk model, and its weights as a PGS Catalog scoring file. Neither holds a genotype or a person's name."""
+
+from dataclasses import dataclass, fields
+from typing import Any
+
+import pandas as pd
+
+from annorisk.errors import InputError
+from annorisk.formats.archive import read_archive, write_archive
+from annorisk.formats.frame_arrays import frame_from_arrays, frame_to_arrays
+from annorisk.formats.store import atomic
+from annorisk.formats.text import FilePath
+
+KIND, VERSION = "risk model", 1
+_COLUMNS = {
+    "variants": ["chrom", "pos", "id", "ref", "alt", "frequency", "risk", "genetic", "beyond_ancestry"],
+    "unseen": ["gene", "consequence", "weight"],
+    "reference": ["log_odds", "genetic"],
+}
+
+
+@dataclass(frozen=True)
+class RiskModel:
+    """log odds = `intercept` + standardised `terms` × their weights + (alt counts − 2 × frequency) × `risk`.
+
+    `variants` has three weights an alt allele: `genetic`, `risk` (which adds ancestry's effect on risk) and
+    `beyond_ancestry` (which takes out ancestry's effect on the genetic score). `unseen` weights other variants
+    by gene and consequence. `reference` holds evenly spaced quantiles, for percentiles.
+    """
+
+    cohort: str
+    rule: str
+    build: str | None
+    simulated: bool
+    people: int
+    case_share: float
+    prevalence: float | None
+    ref_is_reference: bool
+    intercept: float
+    terms: list[dict[str, Any]]
+    levels: dict[str, list[str]]
+    ranges: dict[str, list[float]]
+    variants: pd.DataFrame
+    unseen: pd.DataFrame
+    reference: pd.DataFrame
+
+
+def write_risk_model(model: RiskModel, path: FilePath) -> None:
+    description = {field.name: getattr(model, field.name) for field in fields(model) if field.name not in _COLUMNS}
+    arrays = {}
+    for name, columns in _COLUMNS.items():
+        arrays |= frame_to_arrays(getattr(model, name)[columns], name)
+    write_archive(path, KIND, VERSION, description, arrays)
+
+
+def read_risk_model(path: FilePath) -> RiskModel:
+    description, arrays = read_archive(path, KIND, VERSION)
+    try:
+        parts = description | {name: frame_from_arrays(arrays, name)[columns] for name, columns in _COLUMNS.items()}
+        return RiskModel(**{field.name: parts[field.name] for field in fields(RiskModel)})
+    except (KeyError, ValueError) as error:
+        raise InputError(f"the model is damaged ({error})", path) from None
+
+
+def scoring_weights(model: RiskModel) -> pd.DataFrame:
+    """The genetic weights, each for its variant's minor allele: other tools count an absent variant as none."""
+    variants = model.variants.dropna(subset=["ref", "alt"])
+    if variants["genetic"].any():
+        variants = variants[variants["genetic"] != 0]
+    minor = variants["frequency"] <= 0.5
+    place = variants["chrom"] + ":" + variants["pos"].astype("str") + ":" + variants["ref"] + ":" + variants["alt"]
+    return pd.DataFrame(
+        {
+            "chr_name": variants["chrom"],
+            "chr_position": variants["pos"],
+            "effect_allele": variants["alt"].where(minor, variants["ref"]),
+            "other_allele": variants["ref"].where(minor, variants["alt"]),
+            "effect_weight": variants["genetic"].where(minor, -variants["genetic"]) + 0.0,
+            "allelefrequency_effect": variants["frequency"].where(minor, 1 - variants["frequency"]),
+            "variant_description": variants["id"].fillna(place),
+        }
+    )
+
+
+def write_scoring_file(model: RiskModel, path: FilePath) -> None:
+    weights = scoring_weights(model)
+    header = {
+        "format_version": "2.0",
+        "pgs_id": f"{model.cohort}_{model.rule}",
+        "pgs_name": f"{model.cohort}_{model.rule}",
+        "trait_reported": f"{model.cohort} (simulated)" if model.simulated else model.cohort,
+        "genome_build": model.build or "NR",
+        "variants_number": len(weights),
+        "weight_type": "beta",
+    }
+    with atomic(path) as partial, partial.open("w", newline="") as file:
+        file.writelines(f"#{key}={value}\n" for key, value in header.items())
+        weights.to_csv(file, sep="\t", index=False, lineterminator="\n")

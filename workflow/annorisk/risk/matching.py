@@ -1,0 +1,61 @@
+"""Where each of a model's variants is in a new genotype file, and which way round."""
+
+import numpy as np
+import pandas as pd
+
+from annorisk.variants.liftover import reverse_complement
+from annorisk.variants.lookup import at_sites_of, match_variants
+
+# What can become of a model's variant. The first four are scored.
+FOUND = ["matched", "alleles swapped", "other strand", "one allele only"]
+OUTCOMES = [*FOUND, "strand unclear", "other alleles", "absent"]
+# With fewer than this share on the other strand, the file is taken to be on the model's, and the reverse.
+STRAY_SHARE = 0.01
+
+
+def match_sites(variants: pd.DataFrame, sites: pd.DataFrame) -> pd.DataFrame:
+    """For each variant its `outcome`, and where that is among `FOUND` the `row` of `sites` and `swapped`."""
+    sites = sites.reset_index(drop=True)
+    known = variants.dropna(subset=["ref", "alt"])
+    listed = sites.dropna(subset=["ref", "alt"])
+    turned = known.assign(ref=reverse_complement(known["ref"]), alt=reverse_complement(known["alt"]))
+    # A/T and C/G read the same on both strands, so only the other variants can tell the file's strand.
+    palindromic = turned["ref"] == known["alt"]
+    single = (known["ref"].str.len() == 1) & (known["alt"].str.len() == 1)
+
+    direct = match_variants(known, listed, swap_indels=False)
+    if direct["swapped"].any() and direct["swapped"].mean() > STRAY_SHARE:
+        # Its REF is then not the genome's, and A/AT is no longer another variant than AT/A.
+        direct = match_variants(known, listed)
+    flipped = match_variants(turned[single & ~palindromic & ~known.index.isin(direct.index)], listed)
+    telling = len(flipped) + (single & ~palindromic)[direct.index].sum()
+    share = len(flipped) / max(telling, 1)
+
+    outcome = pd.Series(np.where(at_sites_of(variants, sites), "other alleles", "absent"), variants.index, "str")
+    outcome[direct.index] = np.where(direct["swapped"], "alleles swapped", "matched")
+    outcome[flipped.index] = "other strand"
+    unclear = direct.index[palindromic[direct.index]]
+    if share >= 1 - STRAY_SHARE:
+        direct.loc[unclear, "swapped"] = ~direct.loc[unclear, "swapped"]
+        outcome[unclear] = "other strand"
+    elif share > STRAY_SHARE:
+        direct = direct.drop(unclear)
+        outcome[unclear] = "strand unclear"
+
+    alone = _one_allele(known[~outcome[known.index].isin([*FOUND, "strand unclear"])], sites)
+    if share > STRAY_SHARE:
+        alone = alone.drop(known.index[palindromic], errors="ignore")
+    outcome[alone.index] = "one allele only"
+    found = pd.concat([part[["row", "swapped"]] for part in (direct, flipped, alone)])
+    return found.reindex(variants.index).assign(outcome=outcome)
+
+
+def _one_allele(variants: pd.DataFrame, sites: pd.DataFrame) -> pd.DataFrame:
+    """Variants at sites where everybody called has one allele, and the file names no second."""
+    fixed = sites[sites["ref"].isna() != sites["alt"].isna()]
+    fixed = fixed[["chrom", "pos"]].assign(
+        row=fixed.index, only=fixed["ref"].fillna(fixed["alt"]), is_ref=fixed["ref"].notna()
+    )
+    pairs = variants.reset_index(names="variant").merge(fixed, on=["chrom", "pos"])
+    pairs = pairs[(pairs["only"] == pairs["ref"]) | (pairs["only"] == pairs["alt"])].drop_duplicates("variant")
+    return pairs.assign(swapped=(pairs["only"] == pairs["ref"]) != pairs["is_ref"]).set_index("variant")

@@ -1,0 +1,213 @@
+"""Apply a saved model to new people. Nothing here is estimated from them, so each scores the same alone."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+import numpy as np
+import pandas as pd
+from scipy.special import expit, logit
+
+from annorisk.errors import InputError
+from annorisk.formats.genotypes import open_genotypes
+from annorisk.formats.phenotypes import read_covariates
+from annorisk.formats.risk_model import RiskModel
+from annorisk.formats.variant_genes import read_variant_genes
+from annorisk.risk.covariates import Coding, Term
+from annorisk.risk.matching import FOUND, match_sites
+from annorisk.risk.sites import SITE, annotated_blocks, with_genes
+
+Absent = Literal["reference", "average"] | None
+
+# How much of the score may be absent from the file before the user has to say what absence means.
+MAX_ABSENT_SHARE = 0.05
+# A file of carried variants alone must hold this share of those expected, or it is on another build.
+MIN_SHARE_OF_CARRIED = 0.3
+MIN_COVERAGE = 0.5
+SUMS = ["risk", "beyond_ancestry", "listed_score", "coverage", "calls"]
+
+
+@dataclass(frozen=True)
+class Prediction:
+    people: pd.DataFrame
+    variants: pd.DataFrame  # the model's weighted variants with their `outcome`, and the file's other ones
+    notes: list[str]
+
+
+def predict(
+    model: RiskModel,
+    genotypes: Sequence[str | Path],
+    covariates: str | Path | None = None,
+    variants: str | Path | None = None,
+    absent: Absent = None,
+    sample_column: str | None = None,
+) -> Prediction:
+    samples = open_genotypes(genotypes[0]).samples
+    blocks = [sites for path in genotypes for sites, _ in annotated_blocks(path, samples[:1], variants is None)]
+    if not blocks:
+        raise InputError("it holds no variants", genotypes[0])
+    sites = pd.concat(blocks, ignore_index=True)
+    if variants:
+        sites = with_genes(sites, read_variant_genes(variants, {}), variants)
+
+    own = model.variants.join(match_sites(model.variants, sites))
+    slope, level = _linear_forms(own)
+    weighted = slope[:, :3].any(axis=1)
+    assumed = _taken_as_reference(own, level[:, SUMS.index("coverage")], model, absent, genotypes[0])
+    unseen = _unseen_weights(sites, own, model)
+
+    sums = pd.DataFrame(_sum_over_file(genotypes, samples, own, slope, level, unseen), columns=[*SUMS, "unseen_score"])
+    sums[SUMS] += level[assumed].sum(axis=0)
+    # The other sums are centred, so that a missing call adds nothing. This one counts it as 2p.
+    sums["listed_score"] += _mean_listed_score(own)
+    if not level[:, SUMS.index("coverage")].any():
+        sums["coverage"] = 1.0
+    genetic = {
+        "genetic_score": sums["listed_score"] + sums["unseen_score"],
+        "genetic_percentile": percentile(sums["beyond_ancestry"] + sums["unseen_score"], model.reference["genetic"]),
+        "listed_score": sums["listed_score"],
+        "unseen_score": sums["unseen_score"],
+    }
+    risks, notes = _risks(model, (sums["risk"] + sums["unseen_score"]).to_numpy(), samples, covariates, sample_column)
+    people = pd.DataFrame({**risks, **genetic})
+    if (thin := (sums["coverage"] < MIN_COVERAGE) & (absent != "average")).any():
+        people = people.mask(thin, axis=0)
+        notes.append(
+            f"{thin.sum():,} people have calls for under half of the score, and get none (--absent average gives one)."
+        )
+    people.insert(0, "sample", samples)
+    people["variants_missing"] = weighted.sum() - sums["calls"].round().astype(int)
+    people["coverage"] = sums["coverage"].clip(0, 1).round(6)
+
+    own.loc[assumed, "outcome"] += ", taken as reference"
+    others = sites[~sites.index.isin(own["row"])]
+    others = others.assign(outcome=np.where(unseen[others.index] != 0, "new, weighted by gene", "new, not used"))
+    account = pd.concat([own[weighted], others], ignore_index=True)[["chrom", "pos", "id", "ref", "alt", "outcome"]]
+    if len(model.unseen) and len(others) and sites["gene"].isna().all():
+        notes.append("The file's new variants have no genes, so they do not count. Annotate it, or give --variants.")
+    return Prediction(people, account, notes)
+
+
+def percentile(scores: pd.Series | np.ndarray, quantiles: pd.Series) -> np.ndarray:
+    """Of scores among evenly spaced quantiles. A tie with several is in their middle."""
+    values = pd.Series(np.linspace(0, 100, len(quantiles))).groupby(quantiles.round(9).to_numpy()).mean()
+    return np.interp(scores, values.index, values)
+
+
+def _linear_forms(own: pd.DataFrame) -> tuple[np.ndarray, np.ndarray]:
+    """A called variant adds alt count × slope + level to each of `SUMS`."""
+    weights, p = own[["risk", "beyond_ancestry", "genetic"]].to_numpy(), own["frequency"].to_numpy()
+    variance = (weights[:, 0] ** 2 + weights[:, 1] ** 2) * 2 * p * (1 - p)
+    share = variance / (variance.sum() or 1)
+    level = np.column_stack([-2 * p[:, None] * weights, share, weights.any(axis=1)])
+    return np.pad(weights, [(0, 0), (0, 2)]), level
+
+
+def _mean_listed_score(own: pd.DataFrame) -> float:
+    """Counted by minor alleles, as in the scoring file."""
+    return float(own["genetic"] @ (2 * own["frequency"] - 2 * (own["frequency"] > 0.5)))
+
+
+def _taken_as_reference(
+    own: pd.DataFrame, share: np.ndarray, model: RiskModel, absent: Absent, path: str | Path
+) -> np.ndarray:
+    """Which variants count as homozygous reference, though the file has no call for them."""
+    found = own["outcome"].isin(FOUND).to_numpy()
+    build = f"Check that the file is on the model's build ({model.build or 'not stated'})"
+    if absent is None and share[~found].sum() > MAX_ABSENT_SHARE:
+        raise InputError(
+            f"{np.count_nonzero(share[~found]):,} of the model's variants, which carry {share[~found].sum():.0%} of the "
+            f"score, are not in it or cannot be matched. {build}. If it lists only variants that somebody carries, and "
+            "was sequenced everywhere, give --absent reference. If they were not typed, give --absent average",
+            path,
+        )
+    if share.any() and not found.any():
+        raise InputError(f"none of the model's variants is in it. {build}", path)
+    if absent != "reference":
+        return np.zeros(len(own), bool)
+    if not model.ref_is_reference:
+        cause = (
+            "the model was trained on a file that does not tell reference alleles, so --absent reference cannot work"
+        )
+        raise InputError(cause, path)
+    carried = 1 - (1 - own["frequency"]) ** 2
+    # By chromosome, since a file cut short would otherwise make everybody reference on the rest.
+    counts = pd.DataFrame({"expected": carried, "found": found}).groupby(own["chrom"]).sum()
+    if len(short := counts[(counts["expected"] >= 30) & (counts["found"] < MIN_SHARE_OF_CARRIED * counts["expected"])]):
+        expected, seen = short.iloc[0]
+        cause = f"it has {seen:.0f} of the model's variants on chromosome {short.index[0]}, where one person carries"
+        raise InputError(f"{cause} about {expected:.0f}. {build}, and is complete", path)
+    return own["outcome"].isin(["absent", "other alleles"]).to_numpy()
+
+
+def _unseen_weights(sites: pd.DataFrame, own: pd.DataFrame, model: RiskModel) -> np.ndarray:
+    weights = sites[["gene", "consequence"]].merge(model.unseen, how="left")["weight"].fillna(0).to_numpy()
+    unclear = sites[["chrom", "pos"]].merge(
+        own.loc[own["outcome"] == "strand unclear", ["chrom", "pos", "outcome"]].drop_duplicates(), how="left"
+    )
+    return weights * (~sites.index.isin(own["row"]) & ~sites.duplicated(SITE) & unclear["outcome"].isna()).to_numpy()
+
+
+def _sum_over_file(
+    paths: Sequence[str | Path],
+    samples: list[str],
+    own: pd.DataFrame,
+    slope: np.ndarray,
+    level: np.ndarray,
+    unseen: np.ndarray,
+) -> np.ndarray:
+    """People × `SUMS`, and then the score of their unseen variants."""
+    found = own["row"].notna().to_numpy()
+    rows, swapped = own["row"][found].to_numpy(int), own["swapped"][found].to_numpy(bool)[:, None]
+    site_slope, site_level = np.zeros((2, len(unseen), len(SUMS)))
+    np.add.at(site_slope, rows, np.where(swapped, -slope[found], slope[found]))
+    np.add.at(site_level, rows, level[found] + 2 * swapped * slope[found])
+    used = site_level[:, SUMS.index("calls")] > 0
+
+    sums, end = np.zeros((len(SUMS) + 1, len(samples))), 0
+    for _, calls in (block for path in paths for block in open_genotypes(path, samples).blocks()):
+        start, end = end, end + len(calls)
+        at = start + np.flatnonzero(used[start:end])
+        counts = calls[at - start]
+        sums[:-1] += site_slope[at].T @ counts + site_level[at].sum(axis=0)[:, None]
+        # A missing call was just counted as -1 alleles, and as called.
+        gaps = np.flatnonzero(counts.min(axis=1) < 0)
+        sums[:-1] += (site_slope - site_level)[at[gaps]].T @ (counts[gaps] < 0)
+        # Only heterozygotes: a homozygote for an allele that training never saw has the common one.
+        at = start + np.flatnonzero(unseen[start:end])
+        sums[-1] += unseen[at] @ (calls[at - start] == 1)
+    return sums.T
+
+
+def _risks(
+    model: RiskModel, genetic: np.ndarray, samples: list[str], path: str | Path | None, sample_column: str | None
+) -> tuple[dict[str, np.ndarray], list[str]]:
+    log_odds, notes, counts = model.intercept + genetic, [], {}
+    if model.terms:
+        if path is None:
+            needed = ", ".join(dict.fromkeys(term["covariate"] for term in model.terms))
+            return {}, [f"Only genetic scores are given. For risks, give --covariates with the columns {needed}."]
+        names, covariates = read_covariates(path, model.ranges, model.levels, sample_column)
+        rows = names.get_indexer(samples)
+        if (rows < 0).all():
+            raise InputError(f"none of its samples is in the genotypes: {names[0]} here, {samples[0]} there", path)
+        terms = [Term(term["covariate"], term["level"], term["mean"], term["scale"]) for term in model.terms]
+        design = Coding(terms, model.levels, model.ranges).design(covariates, len(names))[0]
+        unknown = sum(
+            np.isnan(values[0]) if values.dtype.kind == "f" else values[0] == "" for values in covariates.values()
+        )
+        log_odds = log_odds + np.r_[design @ [term["weight"] for term in model.terms], np.nan][rows]
+        counts = {"covariates_missing": np.r_[unknown, len(covariates)][rows]}
+        if (rows < 0).any():
+            notes.append(f"{(rows < 0).sum():,} people have no row of covariates, and so get no risk.")
+
+    # Taking out the sample's share of cases leaves the likelihood ratio, which holds in any population.
+    evidence = log_odds - logit(model.case_share)
+    risks = {"relative_risk": np.exp(evidence), "percentile": percentile(log_odds, model.reference["log_odds"])}
+    if model.prevalence:
+        absolute = expit(evidence + logit(model.prevalence))
+        risks |= {"relative_risk": absolute / model.prevalence, "absolute_risk": absolute}
+    else:
+        notes.append("The model has no prevalence: there is no absolute risk, and relative_risk is a ratio of odds.")
+    return risks | {"log_odds_ratio": evidence} | counts, notes

@@ -1,0 +1,47 @@
+"""The sites of a genotype file, with what is known about each."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from annorisk.errors import InputError
+from annorisk.formats.consequences import annotated_genes, annotation_field
+from annorisk.formats.genotypes import open_genotypes
+from annorisk.variants.lookup import match_variants
+
+SITE = ["chrom", "pos", "ref", "alt"]
+
+
+def annotated_blocks(
+    path: str | Path, samples: Sequence[str], own_field: bool
+) -> Iterator[tuple[pd.DataFrame, np.ndarray]]:
+    """Sites with `gene` and `consequence`, from the file's VEP or SnpEff field if `own_field`, and their calls."""
+    descriptions = open_genotypes(path).info_descriptions
+    field = annotation_field(descriptions) if own_field else None
+    for sites, calls in open_genotypes(path, samples, [field] if field else []).blocks():
+        described = sites[["chrom", "pos", "id"]].assign(ref=sites["ref"].str.upper(), alt=sites["alt"].str.upper())
+        if field:
+            yield described.join(annotated_genes(sites, field, descriptions[field], path)), calls
+        else:
+            yield described.assign(gene=pd.Series(dtype="str"), consequence="unknown"), calls
+
+
+def look_up(sites: pd.DataFrame, table: pd.DataFrame, path: str | Path) -> pd.DataFrame:
+    """For each site the first row of `table` that describes it, by position or else by ID; NA where none does."""
+    table = table.reset_index(drop=True)
+    placed = table["chrom"].notna() & (table["pos"] > 0)
+    rows = match_variants(sites, table[placed])["row"].reindex(sites.index)
+    # An ID can stand for several alleles of a site, so a row that names the same ones comes first.
+    for keys in (["id", "alt"], ["id"]):
+        named = table.loc[~placed, keys].dropna().drop_duplicates().reset_index(names="row")
+        rows = rows.fillna(sites[keys].merge(named, how="left")["row"].set_axis(sites.index))
+    if rows.isna().all():
+        raise InputError("none of its variants is in the genotypes: are both on one build, with the same IDs?", path)
+    return table.reindex(rows).set_axis(sites.index)
+
+
+def with_genes(sites: pd.DataFrame, genes: pd.DataFrame, path: str | Path) -> pd.DataFrame:
+    found = look_up(sites, genes, path)
+    return sites.assign(gene=found["gene"], consequence=found["consequence"].fillna("unknown"))

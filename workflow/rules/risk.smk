@@ -1,0 +1,158 @@
+# A person's risk: read a cohort, test the models under each protocol, and save one for new people.
+
+from annorisk.config.cohorts import SIMULATED_COHORT_FILES, Analysis
+from annorisk.config.inputs import DEMO_FOLDER
+
+PEOPLE = "<results>/work/risk/{cohort}/people.npz"
+TESTED = "<results>/work/risk/{cohort}/{protocol}"
+COHORT_FIGURES = "<results>/figures/risk/{cohort}"
+DEMO_COHORT = [f"{DEMO_FOLDER}cohorts/{name}" for name in SIMULATED_COHORT_FILES]
+
+
+def cohort_build(wildcards):
+    """A scoring file must not claim a build that is only the study's default."""
+    return study.cohorts[wildcards.cohort].genotypes.build or (study.build if "build" in config else None)
+
+
+def cohort_inputs(wildcards):
+    """What reading a cohort depends on, so that another model or prevalence does not read it again."""
+    cohort = study.cohorts[wildcards.cohort]
+    defaults = {key: field.default for key, field in Analysis.model_fields.items()}
+    inputs = cohort.model_copy(update=defaults | {"truth": None, "protocols": None})
+    on_study_build = cohort.genotypes.build in (None, study.build)
+    return {"cohort": inputs, "chains": chains_for(inputs) if on_study_build else {}}
+
+
+def analysis(wildcards, *unused):
+    settings = plain(study.cohorts[wildcards.cohort])
+    return {key: value for key, value in settings.items() if key in Analysis.model_fields and key not in unused}
+
+
+wildcard_constraints:
+    cohort=one_of(study.cohorts),
+
+
+if study.simulated and set(DEMO_COHORT) & set(files_of(study.cohorts)):
+
+    rule simulate_cohort:
+        output:
+            DEMO_COHORT,
+        log:
+            "<results>/logs/simulate_cohort.log",
+        conda:
+            ENVIRONMENT
+        resources:
+            mem_mb=memory(500),
+            runtime=minutes(5),
+        params:
+            seed=study.seed,
+            code=code("simulate_cohort"),
+        script:
+            "../scripts/simulate_cohort.py"
+
+
+rule read_cohort:
+    """Match genotypes to phenotypes and genes, and find relatives."""
+    input:
+        lambda wildcards: files_of(cohort_inputs(wildcards)),
+    output:
+        PEOPLE,
+    log:
+        "<results>/logs/read_cohort/{cohort}.log",
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=memory(800, 10),
+        runtime=minutes(15, 10),
+    params:
+        inputs=lambda wildcards: plain(cohort_inputs(wildcards)),
+        build=cohort_build,
+        chromosomes=study.chromosomes,
+        code=code("read_cohort"),
+    script:
+        "../scripts/read_cohort.py"
+
+
+rule evaluate_cohort:
+    input:
+        people=PEOPLE,
+    output:
+        directory(TESTED),
+    log:
+        "<results>/logs/evaluate_cohort/{cohort}/{protocol}.log",
+    conda:
+        ENVIRONMENT
+    threads: 2
+    resources:
+        mem_mb=memory(900, 80, 64000),
+        runtime=minutes(30, 6000),
+    params:
+        settings=lambda wildcards: analysis(wildcards, "prevalence"),
+        seed=study.seed,
+        code=code("evaluate_cohort"),
+    script:
+        "../scripts/evaluate_cohort.py"
+
+
+rule fit_risk_model:
+    input:
+        people=PEOPLE,
+    output:
+        model="<results>/risk/{cohort}/model.npz",
+        weights="<results>/risk/{cohort}/scoring_file.txt",
+        facts="<results>/work/risk/{cohort}/facts.json",
+    log:
+        "<results>/logs/fit_risk_model/{cohort}.log",
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=memory(800, 40, 32000),
+        runtime=minutes(15, 1000),
+    params:
+        settings=lambda wildcards: analysis(wildcards, "models", "folds", "splits", "trees"),
+        build=cohort_build,
+        simulated=study.simulated,
+        seed=study.seed,
+        code=code("fit_risk_model"),
+    script:
+        "../scripts/fit_risk_model.py"
+
+
+rule report_cohort:
+    input:
+        protocols=lambda wildcards: expand(
+            TESTED, cohort=wildcards.cohort, protocol=study.cohorts[wildcards.cohort].chosen_protocols
+        ),
+        facts=rules.fit_risk_model.output.facts,
+        truth=lambda wildcards: files_of(study.cohorts[wildcards.cohort].truth),
+    output:
+        auc="<results>/risk/{cohort}/auc.tsv",
+        top="<results>/risk/{cohort}/top.tsv",
+        roc="<results>/risk/{cohort}/roc.tsv",
+        calibration="<results>/risk/{cohort}/calibration.tsv",
+        section="<results>/work/sections/risk/{cohort}.json",
+        figures=report(
+            directory(COHORT_FIGURES),
+            patterns=["{figure}.png"],
+            caption="../report/cohort.rst",
+            category="Risk prediction",
+            subcategory="{cohort}",
+            labels={"figure": "{figure}"},
+        ),
+    log:
+        "<results>/logs/report_cohort/{cohort}.log",
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=memory(700),
+        runtime=minutes(10),
+    params:
+        truth=lambda wildcards: plain(study.cohorts[wildcards.cohort].truth),
+        simulated=study.simulated,
+        code=code("report_cohort"),
+    script:
+        "../scripts/report_cohort.py"
+
+
+SECTIONS.extend(expand(rules.report_cohort.output.section, cohort=study.cohorts))
+TARGETS.extend(expand([*rules.report_cohort.output, *rules.fit_risk_model.output], cohort=study.cohorts))
