@@ -136,6 +136,12 @@ def test_violin_follows_scipys_density():
     assert outline["hits"].to_numpy() == pytest.approx(density / density.sum(), abs=0.002)
 
 
+def test_scores_that_differ_only_by_rounding_still_have_a_violin():
+    is_hit = np.arange(10) < 5
+    outline = violin_outline(is_hit, -1 + 2e-16 * is_hit)
+    assert np.average(outline["score"], weights=outline["hits"]) == pytest.approx(-1, abs=0.02)
+
+
 def test_a_plain_auc_does_not_load_numba():
     script = "import sys; from annorisk.evaluation.auc import auc; print(auc([0, 1], [0, 1]), 'numba' in sys.modules)"
     assert subprocess.check_output([sys.executable, "-c", script], text=True).split() == ["1.0", "False"]

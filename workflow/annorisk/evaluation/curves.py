@@ -31,8 +31,11 @@ def curve_points(is_hit: np.ndarray, scores: np.ndarray) -> pd.DataFrame:
 
 def violin_outline(is_hit: np.ndarray, scores: np.ndarray) -> pd.DataFrame:
     """Each class's smoothed density on one grid, which leaves out the outermost 0.1% of scores."""
-    low, high = np.quantile(scores[np.isfinite(scores)], [0.001, 0.999], method="nearest")
-    edges = np.histogram_bin_edges([low, high], VIOLIN_BINS)
+    finite = scores[np.isfinite(scores)]
+    low, high = np.quantile(finite, [0.001, 0.999], method="nearest") if len(finite) else (0, 0)
+    if np.isclose(low, high, rtol=1e-9, atol=0):
+        low, high = low - max(abs(low), 1), high + max(abs(high), 1)
+    edges = np.linspace(low, high, VIOLIN_BINS + 1)
     outline = {"score": (edges[:-1] + edges[1:]) / 2}
     for name, values in (("hits", scores[is_hit]), ("controls", scores[~is_hit])):
         counts = np.histogram(values, edges)[0]

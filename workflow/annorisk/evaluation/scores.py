@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from itertools import combinations
+from typing import Literal
 
 import numpy as np
 import pandas as pd
@@ -17,7 +18,9 @@ def score_quantiles(rows: ScoredRows) -> list[Record]:
     for part, fit in rows.each_fit():
         for label in (1, 0):
             scores = part.scores[fit][part.is_hit == label]
-            quantiles = dict(zip(QUANTILES, np.quantile(scores, list(QUANTILES.values())), strict=True))
+            # Nothing lies between an infinite published score and its neighbour.
+            method: Literal["linear", "nearest"] = "linear" if np.isfinite(scores).all() else "nearest"
+            quantiles = dict(zip(QUANTILES, np.quantile(scores, [*QUANTILES.values()], method=method), strict=True))
             records.append(fit_names(fit) | {"label": label, "n": len(scores)} | quantiles)
     return records
 

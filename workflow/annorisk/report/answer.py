@@ -52,6 +52,8 @@ def answer(accuracy: pd.DataFrame, differences: pd.DataFrame, metric: str) -> li
     protocols = leading_first(accuracy["protocol"])
     leading, *others = (Standings(accuracy, differences, protocol, metric) for protocol in protocols)
     contenders = leading.ranked("trained") or leading.ranked("published")
+    if (accuracy["role"] == "baseline").all():
+        return ["Only baselines were fitted: the config gives this classifier no annotation set."]
     if not contenders:
         return [f"No model could be measured {SETTINGS[leading.protocol]}. The section below says why."]
     best = contenders[0]
@@ -77,7 +79,7 @@ def answer(accuracy: pd.DataFrame, differences: pd.DataFrame, metric: str) -> li
 
 def _headline(standings: Standings, best: Row, alone: bool) -> str:
     low, high = (getattr(best, f"{standings.metric}_{end}") for end in ("low", "high"))
-    interval = "too few variants for an interval"
+    interval = "too little data for an interval"
     if pd.notna(low):
         interval = f"95% interval {number(low)} to {number(high)}"
     sentence = (
@@ -94,7 +96,7 @@ def _against(standings: Standings, best: Row, rival: Row, kind: str) -> str:
     named = f"{kind} ({name}, {standings.value(rival)})"
     where = " on the variants that both cover" if partial else ""
     if pd.isna(low):
-        return f"There are too few variants to compare it with {named}."
+        return f"There is too little data to compare it with {named}."
     if low > 0:
         return f"It beats {named} by {number(difference)}{where}, paired interval {_range(low, high)}."
     if high < 0:

@@ -31,7 +31,7 @@ def role(row: Row) -> str:
 def fit_label(annotations: str, model: str) -> str:
     if model != "baseline":
         return f"{model_label(model)} on {annotations}"
-    return BASELINES[annotations].label if annotations in BASELINES else f"{annotations}, as published"
+    return BASELINES[annotations].label if annotations in BASELINES else f"Published {annotations}"
 
 
 def model_label(model: str) -> str:
