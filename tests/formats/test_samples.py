@@ -19,6 +19,8 @@ def chosen(tmp_path, text, populations=(), available=AVAILABLE):
         ("\ufeffNA3\r\n\r\nNA1 \r\nNA1", []),
         ("F1 NA3\nF1  NA1\n", []),
         ("#FID\tIID\nNA2\tNA3\nNA4\tNA1\n", []),
+        ("F NA1 NA2 NA4 1 -9\nF NA3 NA2 NA4 1 -9\n", []),
+        ("EUR male NA3\nAFR male NA2\nEUR female NA1\n", ["EUR"]),
         (PANEL, ["EUR"]),
         (PANEL, ["ceu", "FIN"]),
         ("sample\tpop\tsuper_pop\tgender\t\t\n" + PANEL, ["EUR"]),

@@ -171,6 +171,17 @@ def test_a_panel_that_cannot_serve_is_refused_and_leaves_nothing(tmp_path, vcf, 
     assert [path.name for path in tmp_path.iterdir()] == ["panel.vcf"]
 
 
+def test_a_chromosome_may_lie_in_any_of_several_files(tmp_path, panel_of):
+    files = [
+        write_vcf(tmp_path / "start.vcf", CLEAN[:2]),
+        write_vcf(tmp_path / "other.vcf", [(1, ".", "A", "G", "012")], chrom="Y"),
+        write_vcf(tmp_path / "end.vcf", CLEAN[2:]),
+    ]
+    build_panel(files, "22", tmp_path / "22.arrow", window_bp=1000)
+    joined = Panel({"22": tmp_path / "22.arrow"})
+    pd.testing.assert_frame_equal(joined.proxies(EVERYWHERE), panel_of(CLEAN).proxies(EVERYWHERE))
+
+
 def plink(program, *arguments):
     subprocess.run([program, *arguments, "--threads", "1", "--memory", "700"], check=True, capture_output=True)
 
@@ -220,3 +231,13 @@ def test_real_genotypes_give_the_pairs_of_plink(tmp_path):
     bed = SHARED / "variants" / "genotypes_1000g_eur" / "1000G.EUR.22.bed"
     build_panel([bed], "22", tmp_path / "22.arrow")
     assert_pairs_as_plink(bed, Panel({"22": tmp_path / "22.arrow"}), tmp_path, 0.8)
+
+
+@needs_shared
+def test_ld_scores_follow_the_published_ones(tmp_path):
+    build_panel([SHARED / "variants/genotypes_1000g_eur/1000G.EUR.22.bed"], "22", tmp_path / "22.arrow")
+    published = pd.read_csv(SHARED / "variants/controls/hapmap3_hg19.tsv.gz", sep="\t").query("chrom == 22")
+    variants = published.rename(columns={"pos_hg19": "pos"}).assign(chrom="22")
+    ours = Panel({"22": tmp_path / "22.arrow"}).weighted_sums(variants)["ld_score"]
+    assert len(ours) > 15_000
+    assert ours.corr(published["ldscore_eur"]) > 0.99

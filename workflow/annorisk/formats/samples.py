@@ -1,6 +1,7 @@
 """Lists of people: plain names, a PLINK keep file, or a 1000 Genomes panel file, with a header or without."""
 
 from collections.abc import Sequence
+from itertools import zip_longest
 
 from annorisk.errors import InputError
 from annorisk.formats.table import BLANKS, split_line
@@ -12,11 +13,11 @@ def listed_samples(paths: Sequence[FilePath], populations: Sequence[str], availa
 
     With `populations`, only rows count that have one of these words as a cell, in any case.
     """
-    tables = {path: _rows(path) for path in paths}
     known, words = set(available), {word.upper() for word in populations}
     chosen, seen = set(), set()
-    for path, rows in tables.items():
-        names = max(_readings(rows), key=lambda names: len(known.intersection(names)))
+    for path in paths:
+        rows = _rows(path)
+        names = _names(rows, known)
         if known.isdisjoint(names):
             cause = f"it lists none of the genotypes' samples, whose names are like {', '.join(available[:3])}"
             raise InputError(cause, path)
@@ -33,14 +34,18 @@ def listed_samples(paths: Sequence[FilePath], populations: Sequence[str], availa
 def _rows(path: FilePath) -> list[list[str]]:
     head_lines(path)
     with open_text(path) as text:
-        lines = [line.strip() for line in text if line.strip() and not line.startswith("#")]
+        lines = [line.strip(" \n") for line in text if line.strip() and not line.startswith("#")]
     return [split_line(line, next((mark for mark in "\t,;" if mark in line), BLANKS)) for line in lines]
 
 
-def _readings(rows: list[list[str]]) -> list[list[str]]:
-    """Where the names may be: after a family ID, first, or joined to the family ID as in PLINK's VCFs."""
-    return [
+def _names(rows: list[list[str]], known: set[str]) -> list[str]:
+    """Each row's name: after a family ID, first, or joined to the family ID as in PLINK's VCFs."""
+    usual = [
         [row[min(1, len(row) - 1)] for row in rows],
         [row[0] for row in rows],
         ["_".join(row[:2]) for row in rows],
     ]
+    # Later columns are a last resort, because a pedigree has the names of parents there.
+    if all(map(known.isdisjoint, usual)):
+        usual += map(list, zip_longest(*rows, fillvalue=""))
+    return max(usual, key=lambda names: len(known.intersection(names)))

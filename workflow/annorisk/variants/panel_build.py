@@ -42,19 +42,18 @@ def build_panel(
     """
     sites, planes, people = _read_chromosome(genotypes, chrom, build, samples, populations)
     sites = _placed(sites, chrom, chain)
-    counts = genotype_counts(planes)
-    sites["maf"], sites["called"] = minor_allele_frequency(counts), counts.sum(axis=1)
+    varies = sites.pop("varies").to_numpy()
     unfit = {
         "unplaced": sites["pos"] <= UNPLACED,
         "seldom_called": sites["called"] < LOWEST_CALL_RATE * people,
-        "constant": sites["called"] == counts.max(axis=1),
+        "constant": ~varies,
     }
     reason = np.select(list(unfit.values()), range(1, len(unfit) + 1))
     if reason.all():
         cause = f"on chromosome {chrom}, no variant with a position is called and varies in the chosen samples"
         raise InputError(cause, genotypes[0])
     usable = _in_order(sites[reason == 0], min_maf)
-    planes = planes[usable]
+    planes = planes[varies.cumsum()[usable] - 1]
 
     pos = sites["pos"].to_numpy()[usable]
     common = np.flatnonzero(sites["maf"].to_numpy()[usable] >= min_maf).astype(np.int32)
@@ -70,13 +69,18 @@ def build_panel(
     }
     facts = {"samples": people, "usable": len(usable), "r2": r2, "window_bp": window_bp, "min_maf": min_maf}
     facts |= {name: int((reason == number).sum()) for number, name in enumerate(unfit, 1)}
-    write_ld(output, sites.take(order).reset_index(names="row"), lists, facts | {"lifted": chain is not None})
+    write_ld(
+        output,
+        sites.drop(columns="called").take(order).reset_index(names="row"),
+        lists,
+        facts | {"lifted": chain is not None},
+    )
 
 
 def _read_chromosome(
     paths: Sequence[FilePath], chrom: str, build: str, samples: Sequence[FilePath], populations: Sequence[str]
 ) -> tuple[pd.DataFrame, Bits, int]:
-    """The chromosome's sites in file order, their bit planes, and the number of samples."""
+    """The chromosome's sites in file order, bit planes of those that vary, and the number of samples."""
     tables, planes = [], []
     people: list[str] = []
     for path in paths:
@@ -89,8 +93,14 @@ def _read_chromosome(
             file = open_genotypes(str(path), names)
         for sites, calls in file.blocks(chrom):
             _check_build(file, chrom, int(sites["pos"].max()), build)
-            tables.append(sites.drop(columns="chrom"))
-            planes.append(bit_planes(calls))
+            bits = bit_planes(calls)
+            counts = genotype_counts(bits)
+            called = counts.sum(axis=1)
+            varies = called > counts.max(axis=1)
+            maf = minor_allele_frequency(counts)
+            tables.append(sites.drop(columns="chrom").assign(maf=maf, called=called, varies=varies))
+            # Most sites of a worldwide panel do not vary within one population.
+            planes.append(bits[varies])
             people = names
     if not tables:
         cause = f"it has no variants on chromosome {chrom}: list those it covers under `chromosomes`"
@@ -130,6 +140,8 @@ def _in_order(sites: pd.DataFrame, min_maf: float) -> np.ndarray:
     """Rows by position, each variant once. The first at a position is the one found without alleles."""
     sites = sites.sort_values("pos", kind="stable")
     sharing = sites["pos"].duplicated(keep=False).to_numpy()
+    if not sharing.any():
+        return sites.index.to_numpy()
     shared = sites[sharing]
     ref, alt = (shared[name].fillna("").str.upper() for name in ("ref", "alt"))
     snv = (ref.str.len() == 1) & alt.isin(list("ACGT"))

@@ -8,6 +8,8 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from annorisk.config.genome import chromosome_named
@@ -79,5 +81,5 @@ class Plink(Genotypes):
     def alleles_of_variants(self) -> NDArray[np.int64]:
         """How many alleles each line of the variant file has."""
         alts = replace(self._layout, columns={"alt": self._layout.columns["alt"]})
-        commas = [lines["alt"].str.count(",").to_numpy(np.int64, na_value=0) for lines in iter_rows(alts)]
+        commas = [pc.count_substring(pa.array(lines["alt"].fillna("")), ",") for lines in iter_rows(alts)]
         return np.concatenate(commas) + 2
