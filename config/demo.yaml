@@ -71,3 +71,16 @@ replication:
   simulated_disease:
     earlier: {file: resources/demo/pgc.scz.full.2012-04.txt, build: NCBI36}
     later: resources/demo/daner_PGC_SCZ52_0513a.hq2.gz
+
+cohorts:
+  simulated_exomes:
+    genotypes: resources/demo/cohorts/genotypes.vcf.gz
+    phenotypes: resources/demo/cohorts/phenotypes.tsv.gz
+    truth: resources/demo/cohorts/truth.tsv
+    replicate: replicate
+    covariates: [age, sex, smoke]
+    prevalence: 0.3
+    folds: 3
+    splits: 2
+    sweeps: 200
+    trees: 36
