@@ -19,7 +19,7 @@ import pysam
 from annorisk.annotations.cadd import BLOCK_ROWS, best_first, cadd_feature_blocks
 from annorisk.annotations.cadd_expansion import FILLS, LEVELS, expand
 from annorisk.annotations.search import Search
-from annorisk.formats.row_groups import write_row_groups
+from annorisk.formats.store import write_row_groups
 from harness import ROOT, Result, measure
 
 VARIANTS = {"small": 10_000, "usual": 100_000, "tenfold": 1_000_000}

@@ -12,8 +12,7 @@ from annorisk.annotations.published import published_score
 from annorisk.annotations.search import Search
 from annorisk.errors import InputError
 from annorisk.formats import table
-from annorisk.formats.row_groups import write_row_groups
-from annorisk.formats.store import read_frame
+from annorisk.formats.store import read_frame, write_row_groups
 from cadd_support import COLUMNS, chosen_rows, plain_expansion, row, variants_of, write_cadd
 from support import SHARED, needs_shared
 
@@ -53,7 +52,7 @@ def test_the_known_answer(tmp_path):
 def test_every_real_release_expands_as_the_plain_implementation_does(name, variants, width):
     path, build = str(REAL / f"{name}.tsv.gz"), "GRCh38" if "38" in name[-2:] else "GRCh37"
     chosen = chosen_rows(path)
-    features = cadd_features(Search(variants_of(*chosen), path, build))
+    features = cadd_features(Search(variants_of(*chosen), path, {"build": build}))
     assert features.shape == (variants, width)
     assert any("903" in note for note in features.attrs["notes"]) == (width == 903)
 
@@ -63,7 +62,7 @@ def test_every_real_release_expands_as_the_plain_implementation_does(name, varia
         for feature, value in plain_expansion(chosen_row).items():
             expected[number, places[feature]] = value
     assert np.allclose(features, expected, rtol=1e-6, atol=1e-30)
-    scores = published_score(Search(variants_of(*chosen), path, build))["score"]
+    scores = published_score(Search(variants_of(*chosen), path, {"build": build}))["score"]
     assert np.allclose(scores, [float(each["RawScore"]) for each in chosen.values()])
 
 
@@ -141,7 +140,7 @@ def test_the_other_build_is_refused_until_declared_and_then_lifted(tmp_path, ind
     )
     with pytest.raises(InputError, match=r"a\.tsv.*on GRCh38, not GRCh37"):
         cadd_features(Search(variants, path))
-    features = cadd_features(Search(variants, {"file": path, "build": "hg38"}, "GRCh37", chain))
+    features = cadd_features(Search(variants, {"file": path, "build": "hg38"}, {"chains": {"GRCh38": str(chain)}}))
     assert features["GerpS"].to_dict() == dict(zip(variants.index, [1, 3, 2, 3], strict=False))
 
 

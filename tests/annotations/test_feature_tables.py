@@ -81,6 +81,8 @@ def test_files_are_pooled_only_with_the_same_columns(tmp_path):
         (lambda table: table.assign(depth=[1, "?", 3, 4, 5]), r"line 3: depth '\?' is not a number"),
         (lambda table: table.assign(depth=[1, np.inf, 3, 4, 5]), "line 3: depth 'inf' is too large"),
         (lambda table: table.assign(BP=[10, 10, 20, 30, 181_000_000]), "line 6: .* may be on GRCh38"),
+        (lambda table: table.rename(columns={"BP": "pos_hg38"}), "pos_hg38 is on GRCh38"),
+        (lambda table: table.drop(columns="REF"), "one allele"),
         (lambda table: table.assign(BP=77), "none of the 4 variants"),
         (lambda table: table[["CHR", "BP"]].assign(label=1), "no column is left"),
     ],
@@ -92,7 +94,18 @@ def test_faulty_tables_are_refused(tmp_path, change, cause):
 
 def test_columns_that_give_the_label_away_are_left_out(tmp_path):
     leaks = ["label", "pip", "OMIM", "trait", "cls", "match_group", "pos_hg19", "rsID", "GeneID", "maf"]
-    leaks += ["gnomAD_AF", "ESP_EUR", "TG_AF", "isKnownVariant", "RawScore", "PHRED", "Freq100bp", "Anc"]
+    leaks += [
+        "start",
+        "end",
+        "gnomAD_AF",
+        "ESP_EUR",
+        "TG_AF",
+        "isKnownVariant",
+        "RawScore",
+        "PHRED",
+        "Freq100bp",
+        "Anc",
+    ]
     table = TABLE.assign(**dict.fromkeys(leaks, 1), gene="BRCA1")
     features = table_features(Search(VARIANTS, saved(table, tmp_path / "t.tsv")))
     pd.testing.assert_frame_equal(features, FEATURES)

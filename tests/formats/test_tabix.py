@@ -69,8 +69,8 @@ def test_regular_positions_give_exactly_their_lines(genome, step):
 
 
 def test_a_look_up_unpacks_a_few_of_its_windows_blocks(genome, monkeypatch):
-    inflate, calls = tabix._inflate, []
-    monkeypatch.setattr(tabix, "_inflate", lambda *place: calls.append(place) or inflate(*place))
+    inflate, calls = tabix.inflate_block, []
+    monkeypatch.setattr(tabix, "inflate_block", lambda *place: calls.append(place) or inflate(*place))
     assert found(LocalTabix(genome[0]), {"1": [32_000]}) == expected(genome[1], {"1": [32_000]})
     assert len(calls) < 15  # The window has over 80.
 

@@ -9,21 +9,23 @@ def searched_files(source):
 
 def search_settings(source):
     """The arguments of a `Search`, after the variants."""
-    chain = chains_for(source).get(source.build)
-    return {
-        "source": plain(source),
-        "build": study.build,
-        "chain": chain.file[0] if chain else None,
-        "cache": f"{study.pathvars.resources}/tabix",
-    }
+    return {"source": plain(source), "genome": genome_for(source), "cache": f"{study.pathvars.resources}/tabix"}
 
 
-def search_minutes(source, variants, attempt):
+def search_memory(base_mb, per_variants_mb):
+    """Memory follows the variants, not the source, which may be hundreds of gigabytes."""
+    return lambda wildcards, input, attempt: attempt * int(base_mb + per_variants_mb * megabytes(input.variants))
+
+
+def search_minutes(sources):
     """A server takes far longer to answer than a disk, and a file without an index is read whole."""
-    per_mb = 600 if source.remote else 2
-    streamed = [Path(file) for file in files_of(source) if not Path(f"{file}.tbi").exists()]
-    streamed_mb = sum(file.stat().st_size for file in streamed if file.exists()) / 1e6
-    return attempt * int(5 + per_mb * megabytes(variants) + streamed_mb / 100)
+
+    def estimate(wildcards, input, attempt):
+        per_mb = 600 if sources[wildcards.annotations].remote else 5
+        streamed_mb = sum(megabytes(file) for file in input.files if not Path(f"{file}.tbi").exists())
+        return attempt * int(5 + per_mb * megabytes(input.variants) + streamed_mb / 100)
+
+    return estimate
 
 
 def megabytes(path):
@@ -43,13 +45,10 @@ rule expand_cadd:
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=lambda wildcards, input, attempt: attempt * int(900 + 80 * megabytes(input.variants)),
-        runtime=lambda wildcards, input, attempt: search_minutes(
-            CADD_SETS[wildcards.annotations], input.variants, attempt
-        ),
+        mem_mb=search_memory(900, 100),
+        runtime=search_minutes(CADD_SETS),
     params:
         search=lambda wildcards: search_settings(CADD_SETS[wildcards.annotations]),
-        chains=lambda wildcards: plain(chains_for(CADD_SETS[wildcards.annotations])),
         code=code("expand_cadd"),
     script:
         "../scripts/expand_cadd.py"

@@ -18,13 +18,10 @@ rule read_gwava_tables:
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=lambda wildcards, input, attempt: attempt * int(900 + 250 * megabytes(input.variants)),
-        runtime=lambda wildcards, input, attempt: search_minutes(
-            GWAVA_TABLES[wildcards.annotations], input.variants, attempt
-        ),
+        mem_mb=search_memory(900, 250),
+        runtime=search_minutes(GWAVA_TABLES),
     params:
         search=lambda wildcards: search_settings(GWAVA_TABLES[wildcards.annotations]),
-        chains=lambda wildcards: plain(chains_for(GWAVA_TABLES[wildcards.annotations])),
         code=code("read_gwava_tables"),
     script:
         "../scripts/read_gwava_tables.py"
@@ -43,13 +40,10 @@ rule read_feature_table:
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=lambda wildcards, input, attempt: attempt * int(900 + min(20 * input.size_mb, 8000)),
-        runtime=lambda wildcards, input, attempt: search_minutes(
-            FEATURE_TABLES[wildcards.annotations], input.variants, attempt
-        ),
+        mem_mb=memory(900, 20, most_mb=8000),
+        runtime=search_minutes(FEATURE_TABLES),
     params:
         search=lambda wildcards: search_settings(FEATURE_TABLES[wildcards.annotations]),
-        chains=lambda wildcards: plain(chains_for(FEATURE_TABLES[wildcards.annotations])),
         code=code("read_feature_table"),
     script:
         "../scripts/read_feature_table.py"
@@ -68,13 +62,10 @@ rule look_up_score:
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=lambda wildcards, input, attempt: attempt * int(700 + 60 * megabytes(input.variants)),
-        runtime=lambda wildcards, input, attempt: search_minutes(
-            study.published_scores[wildcards.annotations], input.variants, attempt
-        ),
+        mem_mb=search_memory(700, 60),
+        runtime=search_minutes(study.published_scores),
     params:
         search=lambda wildcards: search_settings(study.published_scores[wildcards.annotations]),
-        chains=lambda wildcards: plain(chains_for(study.published_scores[wildcards.annotations])),
         code=code("look_up_score"),
     script:
         "../scripts/look_up_score.py"
@@ -94,8 +85,8 @@ rule unite_sets:
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=lambda wildcards, input, attempt: attempt * int(400 + 100 * input.size_mb),
-        runtime=lambda wildcards, input, attempt: attempt * int(5 + input.size_mb / 50),
+        mem_mb=memory(400, 100),
+        runtime=minutes(5, 20),
     params:
         parts=lambda wildcards: UNIONS[wildcards.annotations],
         code=code("unite_sets"),

@@ -2,8 +2,7 @@ from job import Job, run
 
 from annorisk.annotations.cadd import cadd_feature_blocks
 from annorisk.annotations.search import Search
-from annorisk.formats.row_groups import write_row_groups
-from annorisk.formats.store import read_frame
+from annorisk.formats.store import read_frame, write_row_groups
 
 
 def main(job: Job) -> None:

@@ -2,23 +2,18 @@
 
 from collections.abc import Iterator
 
-import numpy as np
 import pandas as pd
 
 from annorisk.annotations.cadd_expansion import FILLS, LEVELS, NOT_ON_GRCH38, expand
 from annorisk.annotations.search import KEYS, Search
 from annorisk.formats.cadd import cadd_layout, stated_release
+from annorisk.formats.cadd_rows import row_preference
 from annorisk.formats.feature_tables import feature_values
 from annorisk.formats.text import FilePath
 
 BLOCK_ROWS = 25_000
 ROW_CHOICE_COLUMNS = ["Consequence", "ConsScore", "FeatureID"]
 
-_TIERS = [
-    "STOP_GAINED STOP_LOST FRAME_SHIFT INFRAME NON_SYNONYMOUS SYNONYMOUS CANONICAL_SPLICE SPLICE_SITE NONCODING_CHANGE",
-    "REGULATORY 5PRIME_UTR 3PRIME_UTR",
-    "INTRONIC UPSTREAM DOWNSTREAM",
-]
 _NUMERIC = [name for name in FILLS if name != "isTv"]
 _TEXT = [name for name in LEVELS if name not in ("Ref", "Alt")]
 _REQUIRED = [name for name in (*_NUMERIC, *_TEXT, "ConsScore", "FeatureID") if name not in NOT_ON_GRCH38]
@@ -40,9 +35,9 @@ def cadd_feature_blocks(search: Search) -> Iterator[pd.DataFrame]:
 
 def best_first(rows: pd.DataFrame) -> pd.Index:
     """The rows' labels in the order in which a variant's rows are preferred."""
-    tier = np.select([rows["Consequence"].isin(names.split()) for names in _TIERS], range(len(_TIERS)), len(_TIERS))
-    ranks = pd.DataFrame({"tier": tier, "score": -rows["ConsScore"], "feature": rows["FeatureID"]})
-    return ranks.assign(consequence=rows["Consequence"]).sort_values([*ranks, "consequence"]).index
+    preference = row_preference(rows["Consequence"], rows["ConsScore"])
+    ranks = rows[["FeatureID", "Consequence"]].assign(preference=preference)
+    return ranks.sort_values(["preference", "FeatureID", "Consequence"]).index
 
 
 def _rows_of_variants(search: Search) -> pd.DataFrame:
@@ -58,7 +53,8 @@ def _rows_of_variants(search: Search) -> pd.DataFrame:
         )
     blocks = (_candidates(search, rows, file.layout.path) for file in files for rows in search.rows(file))
     rows = pd.concat(blocks, ignore_index=True)
-    return search.join(rows.loc[best_first(rows)])
+    chosen = search.join(rows[KEYS].assign(row=rows.index).loc[best_first(rows)])["row"]
+    return rows.drop(columns=["chrom", "pos", "FeatureID"]).take(chosen).set_axis(chosen.index)
 
 
 def _candidates(search: Search, rows: pd.DataFrame, path: FilePath) -> pd.DataFrame:

@@ -6,12 +6,14 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from annorisk.config.reference import Genome
 from annorisk.config.sources import Source, is_url
 from annorisk.errors import InputError
 from annorisk.formats.cadd import stated_build, stated_release
 from annorisk.formats.table import Layout
 from annorisk.formats.text import FilePath
 from annorisk.formats.values import integers, refuse
+from annorisk.formats.variant_columns import build_mentioned
 from annorisk.formats.variant_files import VariantFile
 from annorisk.variants.chromosomes import (
     CHROMOSOMES,
@@ -20,8 +22,9 @@ from annorisk.variants.chromosomes import (
     genome_position,
     normalise_chromosomes,
 )
-from annorisk.variants.liftover import lift, read_chain
+from annorisk.variants.liftover import lift
 from annorisk.variants.lookup import BASES, has_alleles, match_variants
+from annorisk.variants.reading import chain_onto
 
 KEYS = ["chrom", "pos", "ref", "alt"]
 DEFAULT_CACHE = Path("resources/tabix")
@@ -35,29 +38,30 @@ _MAX_OTHER_ALLELES, _ENOUGH_TO_JUDGE = 0.3, 20
 class Search:
     """One search, for one function to run.
 
-    `source` takes any form that the config does. `variants` are on `build`, and `chain` is the chain file that
-    leads there from the source's build, if that is another. What is fetched from a server stays in `cache`.
+    `source` takes any form that the config does. `genome` has the variants' build, GRCh37 by default, and the chain
+    for a source on another. What is fetched from a server stays in `cache`.
     """
 
     def __init__(
         self,
         variants: pd.DataFrame,
         source: Source | dict | list[str] | str,
-        build: str = "GRCh37",
-        chain: FilePath | None = None,
+        genome: Genome | dict | None = None,
         cache: FilePath = DEFAULT_CACHE,
     ) -> None:
         self.source = source = Source.model_validate(source)
         self.notes: list[str] = []
+        genome = Genome.model_validate(genome or {})
+        build = genome.build
         self._build, self._cache, self._asked = source.build or build, Path(cache), len(variants)
         wanted = variants.reindex(columns=KEYS).astype({"ref": "str", "alt": "str"})
         self._alleles_set_aside = _alleles_tell_the_label(variants)
         if self._alleles_set_aside:
             wanted = wanted.assign(ref=None, alt=None).astype({"ref": "str", "alt": "str"})
         if self._build != build:
-            if chain is None:
+            if self._build not in genome.chains:
                 raise InputError(f"it is on {self._build}: give the chain from there to {build}", source.file[0])
-            wanted = lift(wanted, _inverse(read_chain(chain)))
+            wanted = lift(wanted, _inverse(chain_onto(genome, self._build)))
             self.notes.append(f"The source is on {self._build}, where {len(wanted):,} variants have a place.")
         self._wanted = wanted[chromosome_rank(wanted["chrom"]) > 0]
         self._in_order = np.argsort(genome_position(self._wanted), kind="stable")
@@ -85,6 +89,12 @@ class Search:
             if (stated := stated_build(layout)) not in (None, self._build):
                 cause = f"its header shows that it is on {stated}, not {self._build}"
                 raise InputError(f"{cause}: declare `build: {stated}` for it, and a chain", layout.path, 1)
+            position = layout.header[layout.columns["pos"]] if layout.header else ""
+            if (named := build_mentioned(position)) not in (None, self._build):
+                cause = f"its column {position} is on {named}, not {self._build}"
+                raise InputError(f"{cause}: declare its `build`, or name another under `columns`", layout.path)
+            if "alt" in layout.columns and "ref" not in layout.columns:
+                raise InputError("it has a column for one allele: name `ref` under `columns` too", layout.path)
             if len(releases := {stated_release(layout), stated_release(first)} - {None}) > 1:
                 names = " and ".join(sorted(map(str, releases)))
                 raise InputError(f"it and {first.path} mix CADD {names}, whose values differ", layout.path, 1)

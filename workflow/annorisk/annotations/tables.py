@@ -117,7 +117,7 @@ def _usable(columns: dict[str, _Column], notes: list[str]) -> dict[str, _Column]
 
 def _encoded(rows: pd.DataFrame, columns: dict[str, _Column], path: str) -> pd.DataFrame:
     rows = rows.reset_index(drop=True)
-    features = {}
+    features: dict[str, pd.Series] = {}
     for name, column in columns.items():
         if column.is_text:
             features |= {f"{name}={level}": (rows[name] == level).astype(np.float32) for level in sorted(column.levels)}

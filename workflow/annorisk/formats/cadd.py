@@ -13,7 +13,7 @@ _KEYS = ("chrom", "pos", "ref", "alt")
 
 def cadd_layout(path: FilePath, required: Sequence[str], optional: Sequence[str], renamed: Mapping[str, str]) -> Layout:
     """The variant's columns and the named annotations, which are found by name since their order changes."""
-    fields = {key: KEY_FIELDS[key] for key in _KEYS} | {name: [name] for name in (*required, *optional)}
+    fields = {key: KEY_FIELDS[key] for key in _KEYS} | {name: (name,) for name in (*required, *optional)}
     layout = find_layout(path, fields, _KEYS, renamed)
     absent = [name for name in required if name not in layout.columns]
     if stated_build(layout) != "GRCh38":

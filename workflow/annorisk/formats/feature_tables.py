@@ -12,7 +12,7 @@ from annorisk.errors import InputError
 from annorisk.formats.table import Layout, find_layout, iter_rows, recognise
 from annorisk.formats.text import FilePath, open_input
 from annorisk.formats.values import numbers, refuse
-from annorisk.formats.variant_files import KEY_FIELDS
+from annorisk.formats.variant_files import KEY_FIELDS, without_stray_start
 
 _PARQUET = "parquet"  # in a layout, for the separator
 _BLOCK_CELLS = 1 << 23
@@ -21,7 +21,7 @@ _TRUTH = {"TRUE": "1", "FALSE": "0", "True": "1", "False": "0", "true": "1", "fa
 
 def gwava_layout(path: FilePath, features: Sequence[str], renamed: Mapping[str, str]) -> Layout:
     """Names must match in case: ERALPHAA and Eralphaa are two columns, and START is not start."""
-    keys = {"chrom": KEY_FIELDS["chrom"], "pos": ["end"]}
+    keys = {"chrom": KEY_FIELDS["chrom"], "pos": ("end",)}
     layout = find_layout(path, keys, list(keys), renamed, rest=True)
     if absent := [name for name in features if name not in layout.columns]:
         raise InputError(f"{len(absent)} of GWAVA's columns are missing: {', '.join(absent)}", path, layout.skip)
@@ -33,7 +33,7 @@ def table_layout(path: FilePath, renamed: Mapping[str, str]) -> Layout:
     """Every column. Only a Parquet file may lack the chromosome and position."""
     with open_input(path) as stream:
         if stream.read(4) != b"PAR1":
-            return find_layout(path, KEY_FIELDS, ["chrom", "pos"], renamed, rest=True)
+            return without_stray_start(find_layout(path, KEY_FIELDS, ["chrom", "pos"], renamed, rest=True))
     names = _parquet(path).schema_arrow.names
     if len(set(names)) < len(names):
         raise InputError(f"two columns are named {max(names, key=names.count)}", path)
@@ -42,7 +42,7 @@ def table_layout(path: FilePath, renamed: Mapping[str, str]) -> Layout:
         keys = {}
     others = {name: at for at, name in enumerate(names) if at not in keys.values()}
     columns = keys | {f"{name}_" if name in (*KEY_FIELDS, "line") else name: at for name, at in others.items()}
-    return Layout(path, _PARQUET, 0, len(names), columns, tuple(names))
+    return without_stray_start(Layout(path, _PARQUET, 0, len(names), columns, tuple(names)))
 
 
 def table_rows(layout: Layout) -> Iterator[pd.DataFrame]:

@@ -5,9 +5,9 @@ from collections.abc import Mapping
 from annorisk.errors import InputError
 from annorisk.formats.table import Layout, find_layout, positional_layout
 from annorisk.formats.text import FilePath, head_lines
-from annorisk.formats.variant_files import KEY_FIELDS
+from annorisk.formats.variant_files import KEY_FIELDS, without_stray_start
 
-_FIELDS = KEY_FIELDS | {"score": ["RawScore", "score", "PHRED", "Cscore"]}
+_FIELDS = KEY_FIELDS | {"score": ("RawScore", "score", "PHRED", "Cscore")}
 _GWAVA_MODELS = {"region": "5", "tss": "6", "unmatched": "7"}
 
 
@@ -19,7 +19,7 @@ def score_layout(path: FilePath, renamed: Mapping[str, str]) -> Layout:
     cells = lines[skip].split()
     has_header = len(cells) < 2 or not cells[1].isdigit() or _names_a_chromosome_column(lines[:skip])
     if has_header:
-        return find_layout(path, _FIELDS, ["chrom", "pos", "score"], renamed)
+        return without_stray_start(find_layout(path, _FIELDS, ["chrom", "pos", "score"], renamed))
 
     numbers = {field: _GWAVA_MODELS.get(name.lower(), name) for field, name in renamed.items()}
     if any(field not in _FIELDS or not number.isdigit() or not int(number) for field, number in numbers.items()):

@@ -1,9 +1,11 @@
 """What jobs write: Parquet between jobs, tab-separated tables for users, and never half a file."""
 
+import json
 import os
 import secrets
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from itertools import chain
 from pathlib import Path
 
 import pandas as pd
@@ -72,8 +74,21 @@ def _inert(text: pa.Array) -> pa.Array:
 @contextmanager
 def frame_writer(path: FilePath, schema: pa.Schema) -> Iterator[Callable[[pd.DataFrame], None]]:
     """A function that appends a block of rows to a Parquet file."""
-    with atomic(path) as partial, pyarrow.parquet.ParquetWriter(partial, schema, compression="lz4") as writer:
-        yield lambda frame: writer.write_table(pa.Table.from_pandas(frame, schema, preserve_index=False, nthreads=1))
+    # On hundreds of numeric columns, dictionaries and statistics would take more time than all the rest.
+    text = [field.name for field in schema if pa.types.is_large_string(field.type)]
+    options = {"compression": "zstd", "use_dictionary": text, "write_statistics": False}
+    with atomic(path) as partial, pyarrow.parquet.ParquetWriter(partial, schema, **options) as writer:
+        yield lambda frame: writer.write_table(pa.Table.from_pandas(frame, schema, preserve_index=True, nthreads=1))
+
+
+def write_row_groups(blocks: Iterator[pd.DataFrame], path: FilePath) -> None:
+    """Blocks of rows that `read_frame` gives back as one frame, with their index and the first one's `attrs`."""
+    first = next(blocks)
+    schema = pa.Schema.from_pandas(first.head(0), preserve_index=True)
+    schema = schema.with_metadata(schema.metadata | {b"PANDAS_ATTRS": json.dumps(first.attrs).encode()})
+    with frame_writer(path, schema) as write:
+        for block in chain([first], blocks):
+            write(block)
 
 
 def iter_frames(path: FilePath) -> Iterator[pd.DataFrame]:

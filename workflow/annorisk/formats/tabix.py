@@ -10,7 +10,7 @@ from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import numpy as np
 from isal import igzip, isal_zlib
@@ -18,6 +18,7 @@ from isal import igzip, isal_zlib
 from annorisk.errors import InputError
 from annorisk.formats.byte_ranges import Bytes, LocalBytes
 
+_INFLATE_ERROR = cast(type[Exception], isal_zlib.error)
 _WINDOW_BITS = 14
 _STATISTICS_BIN = 37450
 _ZERO_BASED = 0x10000
@@ -50,7 +51,7 @@ def parse_index(packed: bytes, name: str) -> Index:
         windows = {}
         for chromosome in data[36:at].decode().split("\0")[:-1]:
             windows[chromosome], at = _parse_windows(data, at)
-    except (OSError, EOFError, ValueError, struct.error, isal_zlib.error) as error:
+    except (OSError, EOFError, ValueError, struct.error, _INFLATE_ERROR) as error:
         raise InputError("this is not a whole tabix index", name) from error
     return Index(chrom - 1, position - 1, bool(preset & _ZERO_BASED), bytes([comment & 0xFF]), windows)
 
@@ -100,8 +101,8 @@ def check_whole(data: Bytes) -> None:
 
 def first_lines(data: Bytes) -> bytes:
     """The whole lines of the first two blocks: the header and some rows."""
-    text, end = _inflate(data, 0)
-    text += _inflate(data, end)[0]
+    text, end = inflate_block(data, 0)
+    text += inflate_block(data, end)[0]
     return text[: text.rfind(b"\n") + 1]
 
 
@@ -111,12 +112,12 @@ def lines_at(data: Bytes, index: Index, chromosome: str, positions: Iterable[int
     return [search.take(position) for position in positions]
 
 
-def _inflate(data: Bytes, offset: int) -> tuple[bytes, int]:
+def inflate_block(data: Bytes, offset: int) -> tuple[bytes, int]:
     """One block's text, with its checksum verified, and where the next block starts."""
     size = int.from_bytes(data.read(offset + _BLOCK_HEAD_BYTES - 2, 2), "little") + 1
     try:
         return isal_zlib.decompress(data.read(offset, size), wbits=31), offset + size
-    except isal_zlib.error as error:
+    except _INFLATE_ERROR as error:
         raise InputError("the file is damaged, or its index belongs to another file", data.name) from error
 
 
@@ -171,7 +172,7 @@ class _Search:
         """At least one whole line. `skip` is where in the block a line starts; None if that is not known."""
         end, comment = start, self._index.comment
         while end < self._data.size:
-            more, end = _inflate(self._data, end)
+            more, end = inflate_block(self._data, end)
             if skip is None and b"\n" not in more:
                 continue
             *lines, text = (text + more[more.index(b"\n") if skip is None else skip :]).split(b"\n")

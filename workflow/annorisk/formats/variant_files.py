@@ -11,26 +11,28 @@ from annorisk.config.genome import chromosome_named
 from annorisk.errors import InputError
 from annorisk.formats.remote_tabix import RemoteTabix
 from annorisk.formats.tabix import LocalTabix
-from annorisk.formats.table import BLOCK_CHARACTERS, Layout, _as_frame, _parse, iter_rows
+from annorisk.formats.table import BLOCK_CHARACTERS, Layout, iter_rows, parse_rows, spelling
 from annorisk.formats.text import FilePath
+from annorisk.formats.variant_columns import SPELLINGS
 
-# In a table of single bases, `end` is the 1-based position however `start` is counted.
+# In a table of single bases, the end is the 1-based position however the start is counted.
+_ENDS = ("end", "chromend")
 KEY_FIELDS = {
-    "chrom": ["chrom", "chr", "chromosome", "chr_name", "seqnames", "contig"],
-    "pos": ["pos", "position", "bp", "base_pair_location", "end", "chromEnd"],
-    "start": ["start", "chromStart"],
-    "ref": ["ref", "reference", "ref_allele", "reference_allele", "a2", "allele2", "other_allele"],
-    "alt": [
-        "alt",
-        "alternative",
-        "alternate",
-        "alt_allele",
-        "alternate_allele",
-        "a1",
-        "allele1",
-        "effect_allele",
-    ],
+    "chrom": SPELLINGS["chrom"],
+    "pos": (*SPELLINGS["pos"], "end"),
+    "start": ("start", "chromStart"),
+    "ref": (*SPELLINGS["ref"], *SPELLINGS["a2"]),
+    "alt": (*SPELLINGS["alt"], *SPELLINGS["a1"]),
 }
+
+
+def without_stray_start(layout: Layout) -> Layout:
+    """A start is the row's own only beside an end. Otherwise it is one more column, such as a gene's start."""
+    columns = dict(layout.columns)
+    if "start" in columns and spelling(layout.header[columns["pos"]]) not in _ENDS:
+        name = layout.header[at := columns.pop("start")]
+        columns["start_" if name == "start" else name] = at
+    return replace(layout, columns=columns)
 
 
 class VariantFile:
@@ -81,6 +83,6 @@ class VariantFile:
         """An index does not tell a row's line number."""
         text = block.decode(errors="replace")
         try:
-            return _as_frame(_parse(text, self.layout, 1), self.layout, 1).assign(line=0)
+            return parse_rows(text, self.layout, 1).assign(line=0)
         except InputError:
             raise InputError(f"a row does not have {self.layout.width} columns", self.layout.path) from None
