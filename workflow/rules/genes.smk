@@ -4,10 +4,12 @@ GENES = []
 
 if study.reference.genes:
     _genes, _chains = study.reference.genes, chains_for(study.reference.genes)
-    _key = key_of(_genes, files_of(_genes), study.build, _chains)
+    _needed = study.chromosomes if study.classifiers else []
+    _key = key_of(_genes, files_of(_genes), study.build, _chains, _needed)
     GENES = [f"<resources>/genes/{_key}.parquet"]
 
     rule read_genes:
+        """Read the transcripts, exons and coding parts of the gene model."""
         input:
             genes=files_of(_genes),
             chain=files_of(_chains),
@@ -22,6 +24,7 @@ if study.reference.genes:
             runtime=10,
         params:
             build=_genes.build or study.build,
+            chromosomes=_needed,
             code=code("read_genes"),
         script:
             "../scripts/read_genes.py"

@@ -24,7 +24,7 @@ def track_inputs(wildcards):
     files = []
     for key, reading in SET_READINGS[wildcards.annotations].items():
         if not reading.track.in_place:
-            files.append(f"<resources>/tracks/{key}.zip")
+            files.append(f"<resources>/tracks/{key}.index")
         files += files_of(reading.track if reading.track.in_place else None, reading.chain)
     return list(dict.fromkeys(files))
 
@@ -40,7 +40,7 @@ rule index_track:
     input:
         lambda wildcards: files_of(READINGS[wildcards.key]),
     output:
-        "<resources>/tracks/{key}.zip",
+        "<resources>/tracks/{key}.index",
     log:
         "<results>/logs/index_track/{key}.log",
     conda:

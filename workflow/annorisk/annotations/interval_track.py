@@ -4,13 +4,11 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from annorisk.annotations.track_coverage import is_dense
 from annorisk.config.tracks import Track
 from annorisk.formats.text import FilePath
 from annorisk.formats.track_index import INTERVAL_COLUMNS, TrackIndex
-from annorisk.variants.intervals import Intervals
-
-# A track with this many intervals, in all and on its average chromosome, has some on every autosome.
-DENSE_TOTAL, DENSE_PER_CHROMOSOME = 1000, 250
+from annorisk.variants.intervals import Intervals, Positions
 
 
 class IntervalTrack:
@@ -18,11 +16,11 @@ class IntervalTrack:
         self._index = TrackIndex(path)
         counts = self._index.description["counts"]
         self.chromosomes = set(counts)
-        self.dense = sum(counts.values()) >= max(DENSE_TOTAL, DENSE_PER_CHROMOSOME * len(counts))
+        self.dense = is_dense(counts)
         self.labels: list[str] = self._index.description["labels"]
 
-    def measure(self, tracks: Sequence[Track], chrom: str, at: np.ndarray) -> Iterator[np.ndarray]:
-        """Each track's column at sorted 0-based positions; NaN where there is no value."""
+    def measure(self, tracks: Sequence[Track], chrom: str, at: Positions) -> Iterator[np.ndarray]:
+        """Each track's column at the positions; NaN where there is no value."""
         columns = {name: self._index.array(f"{chrom}/{name}", kind) for name, kind in INTERVAL_COLUMNS.items()}
         labelled = {}
         for track in tracks:
@@ -40,7 +38,7 @@ class IntervalTrack:
         return slice(*np.searchsorted(codes, np.array([code, code + 1], codes.dtype)))
 
 
-def _measured(track: Track, intervals: Intervals, at: np.ndarray) -> np.ndarray:
+def _measured(track: Track, intervals: Intervals, at: Positions) -> np.ndarray:
     window = track.window
     match track.measure:
         case "overlap":

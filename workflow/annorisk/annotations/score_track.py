@@ -14,7 +14,7 @@ from annorisk.formats.intervals import check_lengths
 from annorisk.formats.text import FilePath
 from annorisk.formats.track_index import TILE, TrackIndex
 from annorisk.variants.interval_liftover import reversed_chain
-from annorisk.variants.intervals import by_chromosome
+from annorisk.variants.intervals import Positions, by_chromosome
 from annorisk.variants.liftover import lift
 
 # Positions this close are served by one read, which costs more to start than to go on with.
@@ -36,12 +36,12 @@ class ScoreTrack:
         # Billions of scores are not lifted: the variants go to the track's build.
         self._chain = reversed_chain(read_chain(reading.chain.file[0])) if reading.chain else None
 
-    def measure(self, tracks: Sequence[Track], chrom: str, at: np.ndarray) -> Iterator[np.ndarray]:
-        """Each track's column at sorted 0-based positions; NaN where no base is scored."""
+    def measure(self, tracks: Sequence[Track], chrom: str, at: Positions) -> Iterator[np.ndarray]:
+        """Each track's column at the positions; NaN where no base is scored."""
         if self._chain is None:
-            return iter(self._measure(tracks, chrom, at))
+            return iter(self._measure(tracks, chrom, at.at))
         columns = np.full((len(tracks), len(at)), np.nan)
-        lifted = lift(pd.DataFrame({"chrom": chrom, "pos": at + 1}), self._chain)
+        lifted = lift(pd.DataFrame({"chrom": chrom, "pos": at.at + 1}), self._chain)
         for other, rows, there in by_chromosome(lifted):
             columns[:, lifted.index[rows]] = self._measure(tracks, other, there)
         return iter(columns)

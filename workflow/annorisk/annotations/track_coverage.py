@@ -1,10 +1,15 @@
 """Which chromosomes a set of tracks covers, and whether a track was cut short."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
+
+import pandas as pd
 
 from annorisk.config.genome import AUTOSOMES, CHROMOSOMES
 from annorisk.errors import InputError
+
+# A track with this many intervals, in all and on its average chromosome, has some on every autosome.
+DENSE_TOTAL, DENSE_PER_CHROMOSOME = 1000, 250
 
 
 class Extent(NamedTuple):
@@ -12,6 +17,19 @@ class Extent(NamedTuple):
     file: str
     chromosomes: set[str]
     dense: bool  # so that a chromosome without intervals is one that was not looked at
+
+
+def is_dense(counts: Mapping[str, int]) -> bool:
+    return sum(counts.values()) >= max(DENSE_TOTAL, DENSE_PER_CHROMOSOME * len(counts))
+
+
+def check_gene_model(genes: pd.DataFrame, study: Collection[str], file: str) -> None:
+    """Refuse a model that would leave whole chromosomes of the study without exons and start sites."""
+    counts = genes["chrom"][genes["kind"] == "transcript"].value_counts().loc[lambda counts: counts > 0].to_dict()
+    lacking = set(AUTOSOMES).intersection(study) - set(counts)
+    if lacking and (is_dense(counts) or set(counts).isdisjoint(study)):
+        cause = f"the gene model has nothing on chromosome {listed(lacking)}"
+        raise InputError(f"{cause}. Get the whole file, or limit the study's `chromosomes`", file)
 
 
 def covered_chromosomes(extents: Sequence[Extent], study: Collection[str], asked: Collection[str]) -> set[str]:

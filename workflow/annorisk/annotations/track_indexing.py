@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from annorisk.config.genome import CHROMOSOMES
+from annorisk.config.genome import CHROMOSOMES, LENGTHS
 from annorisk.config.track_indexes import Reading
 from annorisk.config.tracks import Track
 from annorisk.errors import InputError
@@ -121,6 +121,9 @@ def _letter_tiles(track: Track) -> Parts:
                     tile = letters[start : start + TILE]
                     yield packed_tile(chrom, number, np.pad(tile, (0, TILE - len(tile))))
         check_lengths(lengths, str(track.build), file)
+        whole = {chrom: length == LENGTHS[str(track.build)][chrom] for chrom, length in lengths.items()}
+        if any(whole.values()) and (short := [chrom for chrom in whole if not whole[chrom] and chrom != "MT"]):
+            raise InputError(f"chromosome {short[0]} is too short: the file is cut off", file)
 
 
 def _score_tiles(track: Track) -> Parts:

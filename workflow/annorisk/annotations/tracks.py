@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from annorisk.annotations.interval_track import IntervalTrack
+from annorisk.annotations.proxies import Sites
 from annorisk.annotations.score_track import ScoreTrack
 from annorisk.annotations.track_coverage import Extent, covered_chromosomes, listed
 from annorisk.annotations.track_indexing import build_index
@@ -53,7 +54,7 @@ class Annotator:
         for name, track in self.tracks.items():
             reading = Reading.of(track, genome)
             if (key := reading.key) not in self._sources:
-                self._sources[key] = _opened(reading, Path(folder, f"{key}.zip"))
+                self._sources[key] = _opened(reading, Path(folder, f"{key}.index"))
             self._served.setdefault(key, {})[name] = track
 
     @classmethod
@@ -71,9 +72,10 @@ class Annotator:
         """All features at once, in the variants' order."""
         kept, notes = self._covered(variants)
         values = np.empty((len(self.tracks), len(kept)), np.float32)
-        for rows, block in self._blocks(kept):
-            for column, measured in zip(values, block, strict=True):
-                column[rows] = measured
+        for chrom, rows, sites in self._blocks(kept):
+            place = slice(rows[0], rows[-1] + 1) if (np.diff(rows) == 1).all() else rows
+            for number, column in self._columns(chrom, sites):
+                values[number, place] = column
         return self._frame(values, kept.index, notes)
 
     def blocks(self, variants: pd.DataFrame) -> Iterator[pd.DataFrame]:
@@ -81,8 +83,11 @@ class Annotator:
         kept, notes = self._covered(variants)
         if kept.empty:
             yield self._frame(np.empty((len(self.tracks), 0), np.float32), kept.index, notes)
-        for rows, block in self._blocks(kept):
-            yield self._frame(block, kept.index[rows], notes)
+        for chrom, rows, sites in self._blocks(kept):
+            values = np.empty((len(self.tracks), len(rows)), np.float32)
+            for number, column in self._columns(chrom, sites):
+                values[number] = column
+            yield self._frame(values, kept.index[rows], notes)
 
     def _covered(self, variants: pd.DataFrame) -> tuple[pd.DataFrame, list[str]]:
         asked = set(variants["chrom"].unique())
@@ -106,10 +111,13 @@ class Annotator:
 
     def _extent(self, key: str) -> Extent:
         source, (name, track) = self._sources[key], next(iter(self._served[key].items()))
-        # `{chrom}` reads only the study's chromosomes, however few intervals they have.
-        if "{chrom}" in "".join(track.file) and not track.per_base and (track.sparse or not source.dense):
-            return Extent(name, track.file[0], set(self._genome.chromosomes), True)
-        return Extent(name, track.file[0], source.chromosomes, source.dense and (track.per_base or not track.sparse))
+        if track.per_base or (source.dense and not track.sparse):
+            return Extent(name, track.file[0], source.chromosomes, dense=True)
+        # With `{chrom}`, only the study's chromosomes are read: nothing is known of the others.
+        if "{chrom}" in "".join(track.file):
+            return Extent(name, track.file[0], set(self._genome.chromosomes), dense=True)
+        vouched = self._genome.chromosomes if track.sparse else []
+        return Extent(name, track.file[0], source.chromosomes.union(vouched), dense=False)
 
     def _absent_labels(self, key: str) -> Iterator[str]:
         labels = self._sources[key].labels
@@ -122,54 +130,31 @@ class Annotator:
         if absent:
             yield f"No row of {Path(wanted[absent[0]]).name} has the label {', '.join(absent)}."
 
-    def _blocks(self, variants: pd.DataFrame) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+    def _blocks(self, variants: pd.DataFrame) -> Iterator[tuple[str, np.ndarray, Sites]]:
         size = BLOCK_CELLS // len(self.tracks)
         size = min(size, BLOCK_ROWS_WITH_PROXIES) if self._panel else size
         for chrom, rows, at in by_chromosome(variants):
             for first in range(0, len(rows), size):
-                part = slice(first, first + size)
-                proxies = self._panel.proxies(variants.iloc[rows[part]].reset_index(drop=True)) if self._panel else None
-                yield rows[part], self._measure(chrom, _Sites(at[part], proxies))
+                here, proxies = rows[first : first + size], None
+                if self._panel:
+                    proxies = self._panel.proxies(variants.iloc[here].reset_index(drop=True))
+                yield chrom, here, Sites(at[first : first + size], proxies)
 
-    def _measure(self, chrom: str, sites: "_Sites") -> np.ndarray:
-        values = np.empty((len(self.tracks), sites.variants), np.float32)
-        columns = dict(zip(self.tracks, values, strict=True))
+    def _columns(self, chrom: str, sites: Sites) -> Iterator[tuple[int, np.ndarray]]:
+        """Each column's number and values. A missing score is 0."""
+        numbers = {name: number for number, name in enumerate(self.tracks)}
         for key, tracks in self._served.items():
             measured = self._sources[key].measure(list(tracks.values()), chrom, sites.at)
             for (name, track), column in zip(tracks.items(), measured, strict=True):
                 column = sites.passed_on(track, column)
                 if column.dtype.kind == "f":
                     column = np.where(np.isnan(column), 0, column)
-                columns[name][:] = column if track.scale == 1 else column * track.scale
-        return values
+                yield numbers[name], column if track.scale == 1 else column * track.scale
 
     def _frame(self, values: np.ndarray, index: pd.Index, notes: list[str]) -> pd.DataFrame:
         frame = pd.DataFrame(values.T, index, list(self.tracks), copy=False)
         frame.attrs["notes"] = notes
         return frame
-
-
-class _Sites:
-    """The positions to measure at: some variants' own, and those of their proxies."""
-
-    def __init__(self, own: np.ndarray, proxies: pd.DataFrame | None) -> None:
-        self.variants, self.at = len(own), own
-        self._proxies = None
-        if proxies is not None and len(proxies):
-            self.at, place = np.unique(np.r_[own, proxies["pos"].to_numpy() - 1], return_inverse=True)
-            self._own, self._proxies = place[: len(own)], (proxies["row"].to_numpy(), place[len(own) :])
-
-    def passed_on(self, track: Track, measured: np.ndarray) -> np.ndarray:
-        """For each variant, the highest value among it and its proxies, or the shortest distance."""
-        if self._proxies is None:
-            return measured
-        measured = measured.astype(np.float64)
-        values, (variant, proxy) = measured[self._own], self._proxies
-        # A side of a start site, or a base, says nothing about another position.
-        if track.measure != "signed_distance" and not track.bases:
-            best = np.fmin if track.measure in ("distance", "log_distance") else np.fmax
-            best.at(values, variant, measured[proxy])
-        return values
 
 
 def _opened(reading: Reading, index: Path) -> IntervalTrack | ScoreTrack:

@@ -2,6 +2,8 @@
 
 import io
 from collections.abc import Iterator
+from pathlib import Path
+from weakref import finalize
 
 import numpy as np
 import pyarrow as pa
@@ -13,7 +15,7 @@ from annorisk.config.genome import chromosome_named
 from annorisk.config.sources import is_url
 from annorisk.errors import InputError
 from annorisk.formats.byte_ranges import Bytes, LocalBytes, RemoteBytes
-from annorisk.formats.tabix import _inflate, check_whole, parse_index
+from annorisk.formats.tabix import check_whole, inflate_block, parse_index
 from annorisk.formats.table import MISSING
 
 _BIGWIG_MAGIC = (0x888FFC26).to_bytes(4, "little")
@@ -23,7 +25,7 @@ _LARGEST_BLOCK = 1 << 16
 
 class BigWig:
     def __init__(self, path: str) -> None:
-        data = LocalBytes(path)
+        data = _bytes_of(path, self)
         if data.read(0, 4) != _BIGWIG_MAGIC:
             raise InputError("this is not a bigWig file: its download may have failed", path)
         # The format repeats its signature at the end.
@@ -47,10 +49,8 @@ class TabixScores:
     """Lines of `chrom start end`, with the score in the column numbered `value` from 1."""
 
     def __init__(self, path: str, value: int) -> None:
-        opened = RemoteBytes if is_url(path) else LocalBytes
-        self._data: Bytes = opened(path)
+        self._data, index = _bytes_of(path, self), _bytes_of(f"{path}.tbi", self)
         check_whole(self._data)
-        index: Bytes = opened(f"{path}.tbi")
         windows = parse_index(index.read(0, index.size), index.name).windows
         self._columns = ["f0", "f1", "f2", f"f{value - 1}"]
         self._windows = {chromosome_named(name): (name, offsets) for name, offsets in windows.items()}
@@ -82,7 +82,7 @@ class TabixScores:
     def _lines_by_block(self, block: int, skip: int) -> Iterator[bytes]:
         rest = b""
         while block < self._data.size:
-            text, block = _inflate(self._data, block)
+            text, block = inflate_block(self._data, block)
             lines, newline, rest = (rest + text[skip:]).rpartition(b"\n")
             skip = 0
             yield lines + newline
@@ -102,3 +102,15 @@ class TabixScores:
             raise InputError(cause, self._data.name) from None
         rows = rows.filter(pc.and_(pc.equal(rows[0], name), pc.is_finite(rows[3])))
         return [column.to_numpy() for column in rows.columns[1:]]
+
+
+def _bytes_of(path: str, owner: object) -> Bytes:
+    """A local file stays open for as long as its owner lives."""
+    if is_url(path):
+        return RemoteBytes(path)
+    try:
+        file = Path(path).open("rb")  # noqa: SIM115
+    except OSError as error:
+        raise InputError(f"cannot be opened: {error.strerror}", path) from None
+    finalize(owner, file.close)
+    return LocalBytes(file)

@@ -6,6 +6,7 @@ import tempfile
 from collections.abc import Callable
 from fnmatch import fnmatchcase
 from pathlib import Path
+from typing import IO, cast
 
 from annorisk.errors import InputError
 from annorisk.formats.text import FilePath, open_input
@@ -27,7 +28,7 @@ def read_members(path: FilePath, pattern: str, read: Callable[[Path], None]) -> 
                     continue
                 matched += 1
                 with copy.open("wb") as file:
-                    shutil.copyfileobj(archive.extractfile(member), file)  # type: ignore[misc]
+                    shutil.copyfileobj(cast(IO[bytes], archive.extractfile(member)), file)
                 try:
                     read(copy)
                 except InputError as error:

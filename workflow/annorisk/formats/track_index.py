@@ -1,9 +1,11 @@
-"""A track's index on disk: named arrays in an uncompressed zip file, with a description in JSON."""
+"""A track's index on disk: named arrays one after another, then their places in JSON, then that text's length."""
 
 import json
-import zipfile
+import os
 from collections.abc import Iterable, Mapping
+from pathlib import Path
 from typing import Any
+from weakref import finalize
 
 import numpy as np
 import pyarrow as pa
@@ -12,16 +14,19 @@ from annorisk.errors import InputError
 from annorisk.formats.store import atomic
 from annorisk.formats.text import FilePath
 
+_LENGTH_BYTES = 4
 TILE = 1 << 17  # bases
 INTERVAL_COLUMNS = {"start": np.int32, "end": np.int32, "value": np.float32, "forward": np.bool_, "label": np.int32}
 
 
 def write_index(path: FilePath, description: Mapping[str, Any], parts: Iterable[tuple[str, Any]]) -> None:
     """`parts` are names with arrays or bytes."""
-    with atomic(path) as partial, zipfile.ZipFile(partial, "w") as archive:
-        archive.writestr("description", json.dumps(description))
+    places = {}
+    with atomic(path) as partial, partial.open("wb") as file:
         for name, data in parts:
-            archive.writestr(name, memoryview(data).cast("B"))  # type: ignore[arg-type]
+            places[name] = file.tell(), file.write(data)
+        length = file.write(json.dumps({"description": description, "places": places}).encode())
+        file.write(length.to_bytes(_LENGTH_BYTES, "little"))
 
 
 def packed_tile(chrom: str, number: int, values: np.ndarray) -> tuple[str, bytes]:
@@ -31,13 +36,15 @@ def packed_tile(chrom: str, number: int, values: np.ndarray) -> tuple[str, bytes
 
 class TrackIndex:
     def __init__(self, path: FilePath) -> None:
-        self._path = path
+        self._descriptor = os.open(path, os.O_RDONLY)
+        finalize(self, os.close, self._descriptor)
         try:
-            self._archive = zipfile.ZipFile(path)
-        except zipfile.BadZipFile:
-            raise self._damaged() from None
-        self.parts = set(self._archive.namelist())
-        self.description = json.loads(self._read("description"))
+            end = Path(path).stat().st_size - _LENGTH_BYTES
+            length = int.from_bytes(os.pread(self._descriptor, _LENGTH_BYTES, end), "little")
+            contents = json.loads(os.pread(self._descriptor, min(length, end), end - length))
+        except (OSError, ValueError):
+            raise InputError("this track index is damaged: delete it, and it will be built again", path) from None
+        self.description, self.parts = contents["description"], contents["places"]
 
     def array(self, name: str, dtype: type) -> np.ndarray:
         """Empty if there is no such part."""
@@ -55,10 +62,5 @@ class TrackIndex:
         return values
 
     def _read(self, name: str) -> bytes:
-        try:
-            return self._archive.read(name)
-        except zipfile.BadZipFile:
-            raise self._damaged() from None
-
-    def _damaged(self) -> InputError:
-        return InputError("this track index is damaged: delete it, and it will be built again", self._path)
+        offset, length = self.parts[name]
+        return os.pread(self._descriptor, length, offset)

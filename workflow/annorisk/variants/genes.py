@@ -9,7 +9,7 @@ from collections.abc import Callable
 import numpy as np
 import pandas as pd
 
-from annorisk.variants.intervals import FAR, Intervals, by_chromosome
+from annorisk.variants.intervals import FAR, Intervals, Positions, by_chromosome
 
 SPLICE_FLANK = 5
 
@@ -73,11 +73,11 @@ def nearest_gene(variants: pd.DataFrame, genes: pd.DataFrame) -> pd.Series:
 def _nearest(transcripts: pd.DataFrame, at: np.ndarray) -> np.ndarray:
     by_start = np.argsort(transcripts["start"].to_numpy(), kind="stable")
     spans, sites = Intervals.of(transcripts), transcripts["site"].to_numpy()
-    gap = spans.distance(at)
+    gap = spans.distance(Positions(at))
     # Any nearest transcript holds one of the two bases at that distance. Both series are sorted.
     best = np.full(len(at), FAR * len(transcripts))
     for base in (at - gap, at + gap):
-        span, position = spans.pairs(base)
+        span, position = spans.pairs(Positions(base))
         candidate = by_start[span]
         np.minimum.at(best, position, abs(sites[candidate] - at[position]) * len(transcripts) + candidate)
     return best % len(transcripts)
@@ -92,5 +92,5 @@ def _measure(variants: pd.DataFrame, parts: pd.DataFrame, measure: Callable, def
     measured = np.full(len(variants), default)
     for chrom, rows, at in by_chromosome(variants):
         if chrom in on_chromosome:
-            measured[rows] = measure(Intervals.of(on_chromosome[chrom]), at)
+            measured[rows] = measure(Intervals.of(on_chromosome[chrom]), Positions(at))
     return measured

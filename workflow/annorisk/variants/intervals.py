@@ -1,6 +1,6 @@
-"""Questions about positions and the intervals of one chromosome, answered by binary search.
+"""Questions about positions and the intervals of one chromosome.
 
-Intervals and positions are 0-based here, and an interval's end is excluded. Positions come sorted.
+Intervals and positions are 0-based here, and an interval's end is excluded.
 """
 
 from collections.abc import Iterator
@@ -17,13 +17,14 @@ FAR = 250_000_000
 def by_chromosome(variants: pd.DataFrame) -> Iterator[tuple[str, np.ndarray, np.ndarray]]:
     """Each chromosome, its rows' numbers in order of position, and those positions made 0-based."""
     codes, names = pd.factorize(variants["chrom"], sort=True)
-    grouped = np.argsort(codes.astype(np.int16 if len(names) < 2**15 else np.int32), kind="stable")
+    grouped = np.argsort(codes.astype(np.min_scalar_type(-len(names))), kind="stable")
     bounds = np.searchsorted(codes, np.arange(len(names) + 1), sorter=grouped)
     positions = variants["pos"].to_numpy()
     for name, first, last in zip(names, bounds[:-1], bounds[1:], strict=True):
         rows = grouped[first:last]
-        rows = rows[np.argsort(positions[rows], kind="stable")]
-        yield name, rows, positions[rows] - 1
+        at = positions[rows] - 1
+        order = slice(None) if (at[1:] >= at[:-1]).all() else np.argsort(at, kind="stable")
+        yield name, rows[order], at[order]
 
 
 def expand_ranges(first: np.ndarray, stop: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -31,6 +32,43 @@ def expand_ranges(first: np.ndarray, stop: np.ndarray) -> tuple[np.ndarray, np.n
     sizes = np.maximum(stop - first, 0)
     owner = np.repeat(np.arange(len(sizes)), sizes)
     return owner, np.arange(len(owner)) + (first - (np.cumsum(sizes) - sizes))[owner]
+
+
+class Positions:
+    """Sorted positions, which many tracks are searched against."""
+
+    def __init__(self, at: np.ndarray) -> None:
+        self.at = at
+
+    def __len__(self) -> int:
+        return len(self.at)
+
+    def before(self, keys: np.ndarray) -> np.ndarray:
+        """How many positions lie before each key: `searchsorted`, but for most keys by two look-ups."""
+        shift, table = self._buckets
+        found = table.take(keys >> shift, mode="clip")
+        found += self.closed[found] < keys
+        crowded = np.flatnonzero(self.closed[found] < keys)
+        found[crowded] = np.searchsorted(self.at, keys[crowded])
+        return found
+
+    def passed(self, values: np.ndarray, offset: int = 0) -> np.ndarray:
+        """How many of the sorted values are at most each position plus `offset`."""
+        if len(self) <= len(values) // 4:
+            return np.searchsorted(values, self.at + offset, side="right")
+        runs = _run_lengths(self.before(values - offset), len(self))
+        return np.repeat(np.arange(len(runs)), runs)
+
+    @cached_property
+    def closed(self) -> np.ndarray:
+        """The positions, and one after them that no interval reaches."""
+        return np.append(self.at, np.iinfo(np.int32).max).astype(np.int32)
+
+    @cached_property
+    def _buckets(self) -> tuple[int, np.ndarray]:
+        """The number of positions before each stretch of 2**shift bases; there are about as many of either."""
+        shift = (int(self.at.max(initial=0)) // (2 * len(self) + 1)).bit_length()
+        return shift, np.bincount((np.maximum(self.at, 0) >> shift) + 1, minlength=1).cumsum()
 
 
 @dataclass(frozen=True)
@@ -48,25 +86,27 @@ class Intervals:
         order = np.argsort(table["start"].to_numpy(), kind="stable")
         return cls(table["start"].to_numpy()[order], table["end"].to_numpy()[order])
 
-    def overlap(self, at: np.ndarray, window: int = 0) -> np.ndarray:
+    def overlap(self, at: Positions, window: int = 0) -> np.ndarray:
         """Whether any interval comes within `window` bases."""
-        if window:
-            return self.distance(at) <= window
-        # Positions fall into runs that are outside and inside by turns.
-        runs = np.diff(np.searchsorted(at, self._edges), prepend=0, append=len(at))
-        inside = np.zeros(len(runs), bool)
+        # Most intervals hold no position, and so only their start is sought.
+        first = at.before(self.start - window)
+        holding = np.flatnonzero(at.closed[first] - window < self.end)
+        # The positions now fall into runs that are outside and inside by turns.
+        bounds = np.repeat(first[holding], 2)
+        bounds[1::2] = at.before(self.end[holding] + window)
+        inside = np.zeros(len(bounds) + 1, bool)
         inside[1::2] = True
-        return np.repeat(inside, runs)
+        return np.repeat(inside, _run_lengths(np.maximum.accumulate(bounds), len(at)))
 
-    def count(self, at: np.ndarray, window: int = 0) -> np.ndarray:
+    def count(self, at: Positions, window: int = 0) -> np.ndarray:
         """How many intervals come within `window` bases."""
-        return _rank(self.start, at + window) - _rank(np.sort(self.end), at - window)
+        return at.passed(self.start, window) - at.passed(np.sort(self.end), -window)
 
-    def distance(self, at: np.ndarray) -> np.ndarray:
+    def distance(self, at: Positions) -> np.ndarray:
         """Bases to the nearest interval: 0 inside one, and 1 next to it."""
         return np.minimum(*self._gaps(at))
 
-    def signed_distance(self, at: np.ndarray) -> np.ndarray:
+    def signed_distance(self, at: Positions) -> np.ndarray:
         """As `bedtools closest -D b`: negative upstream of the interval, and positive in a tie.
 
         As there, an interval without a strand counts as one on the minus strand.
@@ -77,25 +117,25 @@ class Intervals:
         downstream, upstream = np.minimum(past_plus, before_minus), np.minimum(before_plus, past_minus)
         return np.where(downstream <= upstream, downstream, -upstream)
 
-    def covered(self, at: np.ndarray, window: int) -> np.ndarray:
+    def covered(self, at: Positions, window: int) -> np.ndarray:
         """How many of the bases within `window` lie in any interval."""
-        return self._covered_before(at + window + 1) - self._covered_before(at - window)
+        return self._covered_before(at, window + 1) - self._covered_before(at, -window)
 
-    def highest(self, at: np.ndarray) -> np.ndarray:
+    def highest(self, at: Positions) -> np.ndarray:
         """The largest value among the intervals at each position; NaN where there is none."""
         interval, position = self.pairs(at)
         highest = np.full(len(at), np.nan)
         np.fmax.at(highest, position, self.value[interval].astype(np.float64))
         return highest
 
-    def total(self, at: np.ndarray, window: int) -> np.ndarray:
+    def total(self, at: Positions, window: int) -> np.ndarray:
         """The sum of the values of the intervals within `window` bases, each counted once."""
         order = np.argsort(self.end, kind="stable")
-        begun = _running(self.value)[_rank(self.start, at + window)]
-        ended = _running(self.value[order])[_rank(self.end[order], at - window)]
+        begun = _running(self.value)[at.passed(self.start, window)]
+        ended = _running(self.value[order])[at.passed(self.end[order], -window)]
         return np.where(self.count(at, window) > 0, begun - ended, 0)
 
-    def area(self, at: np.ndarray, window: int) -> tuple[np.ndarray, np.ndarray]:
+    def area(self, at: Positions, window: int) -> tuple[np.ndarray, np.ndarray]:
         """Within `window`, the sum of value × bases over the intervals, and the sum of their bases."""
         edges = np.concatenate([[-2 * FAR], self.start, self.end])
         order = np.argsort(edges, kind="stable")
@@ -105,16 +145,17 @@ class Intervals:
 
         def integral(level: np.ndarray) -> np.ndarray:
             before = _running(level[:-1] * np.diff(edges))
-            bounds = at - window, at + window + 1
-            steps = [_rank(edges, bound) - 1 for bound in bounds]
-            low, high = (before[i] + level[i] * (x - edges[i]) for i, x in zip(steps, bounds, strict=True))
-            return high - low
+            ends = []
+            for offset in (-window, window + 1):
+                step = at.passed(edges, offset) - 1
+                ends.append(before[step] + level[step] * (at.at + offset - edges[step]))
+            return ends[1] - ends[0]
 
         return integral(height), integral(depth)
 
-    def pairs(self, at: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    def pairs(self, at: Positions) -> tuple[np.ndarray, np.ndarray]:
         """The numbers of every interval and position such that the one holds the other."""
-        return expand_ranges(np.searchsorted(at, self.start), np.searchsorted(at, self.end))
+        return expand_ranges(at.before(self.start), at.before(self.end))
 
     @cached_property
     def _edges(self) -> np.ndarray:
@@ -125,26 +166,24 @@ class Intervals:
         breaks = np.flatnonzero(self.start[1:] > reach[:-1])
         return np.column_stack([self.start[np.r_[0, breaks + 1]], reach[np.r_[breaks, -1]]]).ravel()
 
-    def _gaps(self, at: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    def _gaps(self, at: Positions) -> tuple[np.ndarray, np.ndarray]:
         """The distances to the nearest covered base on the left and on the right."""
         starts, ends = self._edges[::2], self._edges[1::2]
-        begun = _rank(starts, at)
-        left = np.clip(at + 1 - np.r_[-FAR, ends][begun], 0, FAR)
-        right = np.minimum(np.r_[starts, 2 * FAR][begun] - at, FAR)
+        begun = at.passed(starts)
+        left = np.clip(at.at + 1 - np.r_[-FAR, ends][begun], 0, FAR)
+        right = np.minimum(np.r_[starts, 2 * FAR][begun] - at.at, FAR)
         return left, np.where(left == 0, 0, right)
 
-    def _covered_before(self, bound: np.ndarray) -> np.ndarray:
+    def _covered_before(self, at: Positions, offset: int) -> np.ndarray:
         starts, ends = self._edges[::2], self._edges[1::2]
-        begun = _rank(starts, bound)
-        return _running(ends - starts)[begun] - np.maximum(np.r_[-2 * FAR, ends][begun] - bound, 0)
+        begun = at.passed(starts, offset)
+        return _running(ends - starts)[begun] - np.maximum(np.r_[-2 * FAR, ends][begun] - at.at - offset, 0)
 
 
-def _rank(values: np.ndarray, keys: np.ndarray) -> np.ndarray:
-    """How many values are at most each key. Both are sorted, so the shorter is sought in the longer."""
-    if len(keys) <= len(values):
-        return np.searchsorted(values, keys, side="right")
-    runs = np.diff(np.searchsorted(keys, values), prepend=0, append=len(keys))
-    return np.repeat(np.arange(len(runs)), runs)
+def _run_lengths(bounds: np.ndarray, total: int) -> np.ndarray:
+    lengths = np.append(bounds, total)
+    lengths[1:] -= bounds
+    return lengths
 
 
 def _running(values: np.ndarray) -> np.ndarray:
