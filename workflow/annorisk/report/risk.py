@@ -27,7 +27,7 @@ def cohort_section(
 ) -> Section:
     """`facts` describes the cohort and its saved model. `causal` names the genes of a known truth."""
     new = protocols["new_people"]
-    section = Section(f"Risk prediction: {name}", [verdict(name, new["auc"], facts)], order=70, simulated=simulated)
+    section = Section(f"Risk prediction: {name}", [verdict(name, new, facts)], order=70, simulated=simulated)
     replicates = f" in each of {facts['replicates']} replicates" if facts["replicates"] > 1 else ""
     section.text(
         f"The cohort has {facts['people']:,} people, {facts['case_share']:.0%} of them cases{replicates}, and "
@@ -35,8 +35,8 @@ def cohort_section(
         f"Covariates: {', '.join(facts['covariates']) or 'none'}. {_ancestry(new['facts'])}"
     )
     section.text(section.answer[0])
-    _new_people(section, new, facts, folder)
     section.text(_saved_model(name, facts))
+    _new_people(section, new, facts, folder)
     _genes(section, protocols, folder, causal)
     for protocol, describe in (("replicates", _replicates), ("one_replicate", _one_replicate)):
         if "auc" in protocols.get(protocol, {}):
@@ -59,16 +59,17 @@ def cohort_section(
     return section
 
 
-def verdict(name: str, auc: pd.DataFrame, facts: Mapping[str, Any]) -> str:
-    rows = auc.set_index(["model", "features"])
+def verdict(name: str, tables: Tables, facts: Mapping[str, Any]) -> str:
+    rows = tables["auc"].set_index(["model", "features"])
     base, rule = rows.loc["covariates_ancestry", "covariates"], rows.loc[facts["rule"], "both"]
     gain = f"a gain of {signed(rule['gain'])} (95% interval {signed(rule['gain_low'])} to {signed(rule['gain_high'])})"
     numbers = f"on new people the AUC is {base['auc']:.3f} without them and {rule['auc']:.3f} with them, {gain}"
     genetic = "SNPs" if facts["only_snps"] else "variants"
+    known = "the covariates" + " and ancestry" * bool(tables["facts"]["components"].any())
     if rule["gain_low"] > 0:
-        return f"In the cohort {name}, the {genetic} add to covariates and ancestry: {numbers}."
-    shown = " that can be told from chance" if round(rule["gain"], 3) > 0 else ""
-    return f"In the cohort {name}, the {genetic} add nothing to covariates and ancestry{shown}: {numbers}."
+        return f"In the cohort {name}, the {genetic} add to {known}: {numbers}."
+    shown = ", as far as it can show" if round(rule["gain"], 3) > 0 else ""
+    return f"In the cohort {name}, the {genetic} add nothing to {known}{shown}: {numbers}."
 
 
 def _ancestry(facts: pd.DataFrame) -> str:
@@ -127,7 +128,7 @@ def _genes(section: Section, protocols: Mapping[str, Tables], folder: Path, caus
         if len(table := top_ten(tables["top"], models, causal)) and (table.shape[1] > 2 or "web" in models):
             section.table(table, f"The top ten of covariates and genes together: {caption}.", folded=fold)
     if len(tables.get("shrinkage", ())):
-        caption = "Empirical Bayes pulls each gene’s z towards zero. Ticks mark the genes. JC’s curve is its non-synonymous one."
+        caption = "Each gene’s z, marked by a tick, is pulled towards zero. JC’s curve is its non-synonymous one."
         section.figure(shrinkage_figure(tables["shrinkage"]), folder / "shrinkage", caption, folded=fold)
         spreads = tables["facts"].groupby("model", sort=False)["z_spread"].mean().dropna()
         listed = ", ".join(f"{NAMES[model]} {spread:.2f}" for model, spread in spreads.items())

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Self
 
 import numpy as np
@@ -94,7 +95,7 @@ def column_blocks(matrix: sparse.csc_array) -> list[slice]:
     """Runs of columns with few enough entries for a temporary copy."""
     cuts = np.searchsorted(matrix.indptr, np.arange(ENTRIES_AT_ONCE, matrix.nnz, ENTRIES_AT_ONCE))
     edges = np.unique([0, *cuts, matrix.shape[1]])
-    return [slice(start, end) for start, end in zip(edges, edges[1:], strict=False)]
+    return [slice(start, end) for start, end in pairwise(edges)]
 
 
 def column_sums(matrix: sparse.csc_array, weights: np.ndarray | None = None) -> np.ndarray:

@@ -9,8 +9,8 @@ from annorisk.risk.people import People, Variants
 def gene_weights(variants: Variants, frequency: np.ndarray, included: np.ndarray) -> sparse.csc_array:
     """Variants × genes, such that dosages times these are the scores.
 
-    A variant is multiplied by its prior weight, where the cohort has those. An allele that is the major one at this `frequency` counts downwards. That shifts its gene's score by a
-    constant, which no model here depends on.
+    A variant is multiplied by its prior weight, where the cohort has those. An allele that is the major one at
+    this `frequency` counts downwards. That shifts its gene's score by a constant, which no model here depends on.
     """
     rows = np.flatnonzero(included & (frequency > 0) & (frequency < 1)).astype(np.int32)
     p = frequency[rows]

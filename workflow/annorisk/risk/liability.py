@@ -42,6 +42,6 @@ def _posterior(eta: np.ndarray, status: np.ndarray) -> tuple[np.ndarray, np.ndar
             break
         posterior = np.exp(joint - marginal)
         mean = posterior @ effects
-        variance = posterior @ effects**2 - mean**2 + (effects[1] - effects[0]) ** 2 / 12
+        variance = np.maximum(posterior @ effects**2 - mean**2, (effects[1] - effects[0]) ** 2 / 12)
         best = (marginal.sum(), mean, variance, float(spread))
     return best[1:]

@@ -138,5 +138,5 @@ def _describe(people: People, relatives_known: bool) -> list[str]:
     elif relatives_known:
         notes.append("No relatives were found.")
     if not relatives_known:
-        notes.append("There are too few variants to find relatives. If there are any, name their column as `family`.")
+        notes.append("Relatives could be missed with so few variants. If there are any, name a `family` column.")
     return notes

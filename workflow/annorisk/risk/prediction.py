@@ -117,9 +117,9 @@ def _taken_as_reference(
     build = f"Check that the file is on the model's build ({model.build or 'not stated'})"
     if absent is None and share[~found].sum() > MAX_ABSENT_SHARE:
         raise InputError(
-            f"{np.count_nonzero(share[~found]):,} of the model's variants, which carry {share[~found].sum():.0%} of the "
-            f"score, are not in it or cannot be matched. {build}. If it lists only variants that somebody carries, and "
-            "was sequenced everywhere, give --absent reference. If they were not typed, give --absent average",
+            f"{np.count_nonzero(share[~found]):,} of the model's variants, with {share[~found].sum():.0%} of the "
+            f"score, are not in it or cannot be matched. {build}. If it lists only variants that somebody carries, "
+            "and was sequenced everywhere, give --absent reference. If they were not typed, give --absent average",
             path,
         )
     if share.any() and not found.any():

@@ -29,6 +29,10 @@ class Exome:
     variants: Variants
     calls: Calls
 
+    def split(self, rows: np.ndarray, people: int) -> tuple["Exome", Calls]:
+        """The exome of the first `people` of these rows, and the calls of the rest."""
+        return replace(self, calls=self.calls.of_people(rows[:people])), self.calls.of_people(rows[people:])
+
     def new_people(self, people: int, random: np.random.Generator) -> Calls:
         """Further people from the same population, at independent variants."""
         return _place_alleles(random.binomial(2 * people, self.calls.frequency()), people, random)

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from annorisk.config.cohorts import SIMULATED_COHORT_FILES
+from annorisk.errors import InputError
 from annorisk.formats.genotypes import open_genotypes
 from annorisk.formats.store import atomic, write_table
 from annorisk.formats.variant_genes import read_variant_genes
@@ -36,8 +37,10 @@ def write_cohort(
     """Write `SIMULATED_COHORT_FILES`. `real` is a genotype file and its table of genes, to draw the people from."""
     random = np.random.default_rng(seed)
     if real:
-        exome, others = real_exome(*real, people, random)
-        others = others.of_people(np.arange(min(new_people, others.shape[0])))
+        everyone = real_exome(*real)
+        if (available := everyone.calls.shape[0]) < people + new_people:
+            raise InputError(f"it has {available:,} people, where {people + new_people:,} are asked for", real[0])
+        exome, others = everyone.split(random.permutation(available)[: people + new_people], people)
     else:
         exome = simulate_exome(random, people, variants, genes)
         others = exome.new_people(new_people, random)
@@ -59,13 +62,11 @@ def write_demo_cohort(folder: Path, seed: int) -> None:
     write_cohort(folder, seed, people=500, variants=2_400, genes=300, replicates=12, new_people=20, share=0.6)
 
 
-def real_exome(genotypes: Path, genes: Path | None, people: int, random: np.random.Generator) -> tuple[Exome, Calls]:
-    """A random sample of a file's people, and the calls of the others in random order."""
+def real_exome(genotypes: Path, genes: Path | None) -> Exome:
     table, calls = read_calls([str(genotypes)], open_genotypes(genotypes).samples, own_field=genes is None)
     if genes:
         table = with_genes(table, read_variant_genes(genes, {}), genes)
-    chosen, others = np.split(random.permutation(calls.shape[0]), [people])
-    return Exome(Variants.of(table.assign(prior=np.nan)), calls.of_people(chosen)), calls.of_people(others)
+    return Exome(Variants.of(table.assign(prior=np.nan)), calls)
 
 
 def write_people(people: People, prefix: str, genotypes: Path, phenotypes: Path) -> None:
