@@ -16,6 +16,8 @@ from annorisk.formats.table import Layout
 from annorisk.formats.variant_files import KEY_FIELDS
 
 MAX_LEVELS = 100
+# Wider than what can be parsed, so that a column of "12 000" or "5%" is refused and not taken for categories.
+_MEANT_AS_NUMBER = "(?i)true|false|[-+−]?(?:inf|[0-9., '\xa0]*[0-9](?:e[-+]?[0-9]+)?%?)"
 
 
 @dataclass
@@ -92,12 +94,14 @@ def _surveyed(layout: Layout, columns: dict[str, _Column]) -> Iterator[pd.DataFr
     for block in table_rows(layout):
         for name in block.columns.difference([*KEY_FIELDS, "line"], sort=False):
             column, values = columns[name], block[name]
-            numbers = feature_values(block, name, layout.path, lenient=True).count()
+            if values.dtype != "str":
+                column.numbers += values.count()
+                continue
+            numbers = values.str.fullmatch(_MEANT_AS_NUMBER).sum()
             column.numbers += numbers
-            if values.dtype == "str":
-                column.words += values.count() - numbers
-                if len(column.levels) <= MAX_LEVELS:
-                    column.levels.update(values.dropna().unique()[: MAX_LEVELS + 1])
+            column.words += values.count() - numbers
+            if len(column.levels) <= MAX_LEVELS:
+                column.levels.update(values.dropna().unique()[: MAX_LEVELS + 1])
         yield block
 
 
@@ -112,7 +116,7 @@ def _usable(columns: dict[str, _Column], notes: list[str]) -> dict[str, _Column]
         else:
             kept[name] = column
     notes += [f"Left out, as columns that {reason}: {', '.join(names)}." for reason, names in left_out.items()]
-    return kept
+    return dict(sorted(kept.items()))
 
 
 def _encoded(rows: pd.DataFrame, columns: dict[str, _Column], path: str) -> pd.DataFrame:

@@ -57,16 +57,16 @@ def table_rows(layout: Layout) -> Iterator[pd.DataFrame]:
         line += len(batch)
 
 
-def feature_values(rows: pd.DataFrame, column: str, path: FilePath, lenient: bool = False) -> pd.Series:
-    """A column as finite floats or NaN, with TRUE as 1 and FALSE as 0. With `lenient`, words are NaN too."""
+def feature_values(rows: pd.DataFrame, column: str, path: FilePath) -> pd.Series:
+    """A column as finite floats or NaN, with TRUE as 1 and FALSE as 0."""
     values = rows[column]
     if not pd.api.types.is_numeric_dtype(values):
         if values.isin(_TRUTH).any():
             rows = rows.assign(**{column: values.replace(_TRUTH)})
-        values = numbers(rows, column, path, lenient)
-    if (huge := values.abs() > np.finfo(np.float32).max).any() and not lenient:
+        values = numbers(rows, column, path)
+    if (huge := values.abs() > np.finfo(np.float32).max).any():
         refuse(rows, huge, column, path, "is too large to learn from")
-    return values.mask(huge).astype(np.float32)
+    return values.astype(np.float32)
 
 
 def _parquet(path: FilePath) -> pq.ParquetFile:
