@@ -1,6 +1,6 @@
 """Where a study's inputs are on this machine: which are to be downloaded, which are missing, which have changed."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
@@ -21,11 +21,13 @@ def localise(study: Study) -> None:
             continue
         checksums: list[str | None] = [*source.sha256] or [None] * len(source.file)
         source.file = [_local(study, source, *pair) for pair in zip(source.file, checksums, strict=True)]
-        for file in own_files(study, source):
-            if (path := Path(file)).exists():
-                # Snakemake alone would miss a file swapped for one with an older date.
-                status = path.stat()
-                source.stamp.append(f"{path.resolve()} {status.st_size} {status.st_mtime_ns}")
+        source.stamp = stamps(own_files(study, source))
+
+
+def stamps(files: Iterable[str]) -> list[str]:
+    """The real path, size and date of those that exist. Snakemake alone would miss a swap for an older file."""
+    found = [(path.resolve(), path.stat()) for path in map(Path, files) if path.exists()]
+    return [f"{path} {status.st_size} {status.st_mtime_ns}" for path, status in found]
 
 
 def own_files(study: Study, source: Source) -> list[str]:
