@@ -2,9 +2,7 @@
 
 from annorisk.config.inputs import DEMO_FOLDER
 
-SIMULATED_FILES = [
-    file for file in files_of(study) if Path(file).parent == Path(DEMO_FOLDER)
-]
+SIMULATED_FILES = [file for file in files_of(study) if Path(file).parent == Path(DEMO_FOLDER)]
 
 
 if study.simulated and SIMULATED_FILES:

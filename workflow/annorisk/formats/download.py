@@ -1,7 +1,6 @@
 """Fetch a URL to a file that is whole and checked, or absent. A broken download resumes where it stopped."""
 
 import argparse
-import hashlib
 import re
 import ssl
 import sys
@@ -15,6 +14,7 @@ from urllib.request import Request, urlopen
 from tqdm import tqdm
 
 from annorisk import __version__
+from annorisk.digests import file_sha256
 from annorisk.errors import InputError
 from annorisk.problems import saving_problem
 
@@ -51,16 +51,13 @@ class _Partial:
         self._note.unlink(missing_ok=True)
 
 
-def download(
-    url: str, target: Path, sha256: str | None = None, pauses: Sequence[float] = PAUSES_SECONDS
-) -> str:
+def download(url: str, target: Path, sha256: str | None = None, pauses: Sequence[float] = PAUSES_SECONDS) -> str:
     """Returns the file's sha256."""
     target.parent.mkdir(parents=True, exist_ok=True)
     partial = _Partial(target)
     _fetch_patiently(url, partial, pauses)
+    found = file_sha256(partial.data)
     with partial.data.open("rb") as file:
-        found = hashlib.file_digest(file, "sha256").hexdigest()
-        file.seek(0)
         fault = _fault(file.read(1024), found, sha256)
     if not fault:
         partial.data.replace(target)
@@ -94,9 +91,7 @@ def _fetch_patiently(url: str, partial: _Partial, pauses: Sequence[float]) -> No
             furthest, failures = partial.size, 0
         if failures == len(pauses):
             kept = f"The {partial.size:,} bytes received are kept: run again to go on"
-            raise InputError(
-                f"the download keeps failing ({cause}). {kept if partial.size else _WAY_OUT}", url
-            )
+            raise InputError(f"the download keeps failing ({cause}). {kept if partial.size else _WAY_OUT}", url)
         print(f"{url}: {cause}; trying again", file=sys.stderr)
         time.sleep(pauses[failures])
         failures += 1

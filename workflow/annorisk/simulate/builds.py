@@ -25,8 +25,7 @@ def on_build(sites: pd.DataFrame, build: str) -> pd.DataFrame:
     segment, within = divmod(sites["pos"] - 1, SEGMENT)
     inverted = (segment == INVERTED_SEGMENT) & (within < SEGMENT - GAP)
     alleles = {
-        allele: sites[allele].mask(inverted, sites[allele].str.translate(COMPLEMENT))
-        for allele in ("ref", "alt")
+        allele: sites[allele].mask(inverted, sites[allele].str.translate(COMPLEMENT)) for allele in ("ref", "alt")
     }
     within = np.where(inverted, SEGMENT - GAP - 1 - within, within)
     return sites.assign(pos=_segment_start(build, segment) + within + 1, **alleles)

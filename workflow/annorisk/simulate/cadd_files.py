@@ -50,9 +50,7 @@ def _site_columns(world: World) -> pd.DataFrame:
         return pd.Series(rng.gamma(12, mean / 12, count)).where(present).round(2)
 
     def histone(mark: str) -> pd.Series:
-        return signal(depth(at, world.elements[mark]) > 0, 20).fillna(
-            pd.Series(rng.gamma(4, 0.5, count).round(2))
-        )
+        return signal(depth(at, world.elements[mark]) > 0, 20).fillna(pd.Series(rng.gamma(4, 0.5, count).round(2)))
 
     polyphen = pd.Series(rng.beta(1, 1, count)).where(missense).round(3)
     score = 0.6 * sites["phylop"] + 1.5 * sites["nonsynonymous"] + 0.5 * sites["dnase"]
@@ -116,6 +114,4 @@ def write_cadd(world: World, path: Path) -> None:
     rows = pd.concat(alleles).rename_axis("site").sort_values(["site", "Alt"], kind="stable")
     rows["PHRED"] = (-10 * np.log10(rows["RawScore"].rank(ascending=False, pct=True))).abs().round(3)
     text = as_text(rows.reindex(columns=HEADER.split()), header=True, missing="NA")
-    save_indexed(
-        path, b"## CADD v1.0 layout, simulated by annorisk\n" + text, seq_col=0, start_col=1, end_col=1
-    )
+    save_indexed(path, b"## CADD v1.0 layout, simulated by annorisk\n" + text, seq_col=0, start_col=1, end_col=1)

@@ -51,9 +51,7 @@ def _segments(rng: np.random.Generator, genome: Genome) -> pd.DataFrame:
     return pd.DataFrame({"start": edges[:-1], "end": edges[1:], "label": label})
 
 
-def describe_sites(
-    rng: np.random.Generator, genome: Genome, elements: Elements, at: np.ndarray
-) -> pd.DataFrame:
+def describe_sites(rng: np.random.Generator, genome: Genome, elements: Elements, at: np.ndarray) -> pd.DataFrame:
     """A SNV at each point, with every property on which its chance of being causal may depend."""
     parts = elements["gene_parts"]
     inside = {label: depth(at, part) > 0 for label, part in parts.groupby("label")}

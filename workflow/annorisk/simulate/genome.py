@@ -60,9 +60,7 @@ class Genome:
         def part(start: pd.Series, end: pd.Series, plus: str, minus: str | None = None) -> pd.DataFrame:
             gene = exons.loc[start.index, "gene"].to_numpy()
             label = np.where(forward[gene], plus, minus or plus)
-            return pd.DataFrame(
-                {"start": start.to_numpy(), "end": end.to_numpy(), "label": label, "gene": gene}
-            )
+            return pd.DataFrame({"start": start.to_numpy(), "end": end.to_numpy(), "label": label, "gene": gene})
 
         coding_start = exons["start"].clip(lower=exons["cds_start"])
         coding_end = exons["end"].clip(upper=exons["cds_end"])
@@ -100,9 +98,7 @@ def simulate_genome(rng: np.random.Generator, chromosomes: tuple[str, ...], leng
             "cds_end": starts[:, -1] + 60,
         }
     )
-    exons = pd.DataFrame(
-        {"start": starts.ravel(), "end": ends.ravel(), "gene": np.repeat(genes.index, EXONS_A_GENE)}
-    )
+    exons = pd.DataFrame({"start": starts.ravel(), "end": ends.ravel(), "gene": np.repeat(genes.index, EXONS_A_GENE)})
     repeat_unit = rng.choice(4, SEQUENCE_PERIOD, p=[0.3, 0.2, 0.2, 0.3]).astype(np.uint8)
     return Genome(chromosomes, length, repeat_unit, genes, exons)
 

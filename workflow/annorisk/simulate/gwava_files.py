@@ -91,9 +91,7 @@ def _signed_distance(at: np.ndarray, features: pd.DataFrame) -> np.ndarray:
     return np.where(closest["strand"] == "+", offset, -offset)
 
 
-def _window_sum(
-    at: np.ndarray, sites: pd.DataFrame, values: np.ndarray | pd.Series, flank: int
-) -> np.ndarray:
+def _window_sum(at: np.ndarray, sites: pd.DataFrame, values: np.ndarray | pd.Series, flank: int) -> np.ndarray:
     running = np.r_[0, np.cumsum(values)]
     first, after = np.searchsorted(sites["at"], [at - flank, at + flank + 1])
     return running[after] - running[first]
@@ -137,9 +135,7 @@ def gwava_features(world: World) -> pd.DataFrame:
 def write_gwava_table(world: World, path: Path) -> None:
     """The identifier comes under an empty header, and `end` before `start`."""
     bed = world.bed(world.sites)
-    place = pd.DataFrame(
-        {"": world.sites["id"], "chr": bed["chrom"], "end": bed["end"], "start": bed["start"]}
-    )
+    place = pd.DataFrame({"": world.sites["id"], "chr": bed["chrom"], "end": bed["end"], "start": bed["start"]})
     table = pd.concat([place, gwava_features(world)], axis=1).assign(cls=0)
     save(path, as_text(table, header=True, separator=","))
 

@@ -30,9 +30,7 @@ def common_snps(rng: np.random.Generator, genome: Genome) -> tuple[pd.DataFrame,
     each other, those of overlapping branches are in partial LD, and blocks are independent.
     """
     at = np.unique(genome.scatter(rng, genome.size // SNP_SPACING))
-    hotspots = np.union1d(
-        genome.scatter(rng, genome.size // BLOCK_LENGTH), np.arange(0, genome.size, genome.length)
-    )
+    hotspots = np.union1d(genome.scatter(rng, genome.size // BLOCK_LENGTH), np.arange(0, genome.size, genome.length))
     block = np.unique(np.searchsorted(hotspots, at), return_inverse=True)[1]
     branches = np.ceil(np.bincount(block) * rng.uniform(0.25, 0.9, block.max() + 1)).astype(int)
     branch = (np.cumsum(branches) - branches)[block] + rng.integers(branches[block])

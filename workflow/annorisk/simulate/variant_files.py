@@ -41,9 +41,7 @@ def _vcf(world: World, source: str, info: dict[str, str], records: pd.DataFrame)
         *(f"##contig=<ID={name},length={LENGTHS['GRCh37'][name]}>" for name in world.genome.chromosomes),
         *(f'##INFO=<ID={key},{shape},Description="{key}">' for key, shape in info.items()),
     ]
-    table = records[["chrom", "pos", "id", "ref", "alt"]].assign(
-        qual=".", filter="PASS", info=records["info"]
-    )
+    table = records[["chrom", "pos", "id", "ref", "alt"]].assign(qual=".", filter="PASS", info=records["info"])
     if "calls" in records:
         lines.append('##FORMAT=<ID=GT,Number=1,Type=String,Description="Genotype">')
         names += ["FORMAT", *panel_samples()["sample"]]
@@ -150,9 +148,7 @@ def write_clinvar(world: World, path: Path) -> None:
         + records["id"].str.removeprefix("rs")
     )
     keys = dict.fromkeys(["CLNREVSTAT", "CLNSIG", "CLNVC", "MC", "RS"], "Number=.,Type=String")
-    save_indexed(
-        path, _vcf(world, "ClinVar", keys, records.assign(id=records.index, info=info)), preset="vcf"
-    )
+    save_indexed(path, _vcf(world, "ClinVar", keys, records.assign(id=records.index, info=info)), preset="vcf")
 
 
 def write_hgmd_vcf(world: World, path: Path) -> None:

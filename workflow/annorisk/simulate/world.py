@@ -92,9 +92,7 @@ def _disease_variants(rng: np.random.Generator, genome: Genome, elements: Elemen
 
 
 def _gwas_roles(rng: np.random.Generator, genome: Genome, sites: pd.DataFrame) -> pd.Series:
-    snps = sites.assign(log_proxies=np.log(sites.groupby("branch")["at"].transform("size")))[
-        sites["on_array"]
-    ]
+    snps = sites.assign(log_proxies=np.log(sites.groupby("branch")["at"].transform("size")))[sites["on_array"]]
     snps = snps.assign(
         log_maf=np.log(np.minimum(snps["af"], 1 - snps["af"])),
         log_tss_distance=np.log(snps["tss_distance"] + 1_000),

@@ -11,9 +11,7 @@ import pysam
 
 def as_text(table: pd.DataFrame, header: bool = False, separator: str = "\t", missing: str = "") -> bytes:
     columns = pa.Table.from_pandas(table, preserve_index=False).columns
-    text = pa.table(
-        [column.cast(pa.string()).fill_null(missing) for column in columns], list(map(str, table))
-    )
+    text = pa.table([column.cast(pa.string()).fill_null(missing) for column in columns], list(map(str, table)))
     rows = pa.compute.binary_join_element_wise(*text.columns, separator).to_pylist()
     return "\n".join([*([separator.join(table.columns)] if header else []), *rows, ""]).encode()
 
