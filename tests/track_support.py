@@ -6,7 +6,7 @@ import pandas as pd
 
 from annorisk.annotations.tracks import annotate
 from annorisk.config.annotations import AnnotationSet
-from annorisk.config.track_indexes import Genome
+from annorisk.config.reference import Genome
 from support import SHARED
 
 REAL_TRACKS = SHARED / "variants" / "tracks_hg19"

@@ -6,7 +6,7 @@ import pandas as pd
 from annorisk.annotations.tracks import annotate
 from annorisk.config.annotations import AnnotationSet
 from annorisk.config.gwava import GWAVA_COLUMNS, gwava_tracks
-from annorisk.config.track_indexes import Genome
+from annorisk.config.reference import Genome
 from annorisk.simulate.files import write_files
 from annorisk.simulate.gwava_files import gwava_features
 from annorisk.simulate.world import simulate

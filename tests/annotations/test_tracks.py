@@ -7,7 +7,7 @@ import pytest
 
 from annorisk.annotations import tracks as annotator
 from annorisk.config.annotations import AnnotationSet
-from annorisk.config.track_indexes import Genome
+from annorisk.config.reference import Genome
 from annorisk.errors import InputError
 from annorisk.variants.liftover import lift, read_chain
 from annorisk.variants.panel import Panel
@@ -209,6 +209,14 @@ def test_real_tracks_cut_short_or_of_another_build_are_refused(tmp_path):
         column(tmp_path, on("1", "2"), str(REAL_TRACKS / "gerp_elements_CHR1_ONLY.bed.gz"))
     with pytest.raises(InputError, match="probably on GRCh37"):
         column(tmp_path, on("1"), str(REAL_TRACKS / "cpg_islands.bed.gz"), {"build": "GRCh38"})
+
+
+def test_intervals_that_cannot_be_lifted_are_counted(tmp_path):
+    chain = written(tmp_path / "chain", "chain 1 chr1 99 + 0 10 chr1 99 + 20 30 1\n10\n")
+    track = {"file": written(tmp_path / "a.bed", "1 0 1\n1 50 60\n"), "build": "GRCh38"}
+    found = features(tmp_path, at(1, 21), {"a": track}, {"chains": {"GRCh38": chain}})
+    assert found["a"].tolist() == [0, 1]
+    assert found.attrs["notes"] == ["Intervals of track a that have no place on the study's build: 1."]
 
 
 def test_scores_of_another_build_are_looked_up_there(tmp_path):

@@ -3,16 +3,17 @@
 GENES = []
 
 if study.reference.genes:
-    _genes, _chains = study.reference.genes, chains_for(study.reference.genes)
-    _needed = study.chromosomes if study.classifiers else []
-    _key = key_of(_genes, files_of(_genes), study.build, _chains, _needed)
+    _genes = study.reference.genes
+    # Only labelled variants need genes on every chromosome of the study.
+    _genome = genome_for(_genes) | ({} if study.classifiers else {"chromosomes": []})
+    _key = key_of(_genes, files_of(_genes), _genome)
     GENES = [f"<resources>/genes/{_key}.parquet"]
 
     rule read_genes:
         """Read the transcripts, exons and coding parts of the gene model."""
         input:
             genes=files_of(_genes),
-            chain=files_of(_chains),
+            chain=files_of(chains_for(_genes)),
         output:
             GENES[0],
         log:
@@ -24,7 +25,7 @@ if study.reference.genes:
             runtime=10,
         params:
             build=_genes.build or study.build,
-            chromosomes=_needed,
+            genome=_genome,
             code=code("read_genes"),
         script:
             "../scripts/read_genes.py"

@@ -1,16 +1,13 @@
 # Annotation sets made of tracks. Each file is indexed once, whichever sets and studies measure it.
 
-from annorisk.config.track_indexes import Genome, Reading
+from annorisk.config.reference import Genome
+from annorisk.config.track_indexes import Reading
 
 TRACK_SETS = {name: annotations for name, annotations in study.annotations.items() if annotations.tracks}
 
 
-def genome_of(annotations):
-    return Genome(build=study.build, chromosomes=study.chromosomes, chains=chains_for(annotations))
-
-
 def readings_of(annotations):
-    genome = genome_of(annotations)
+    genome = Genome.model_validate(genome_for(annotations))
     readings = (Reading.of(track, genome) for track in annotations.tracks.values())
     return {reading.key: reading for reading in readings}
 
@@ -25,7 +22,7 @@ def track_inputs(wildcards):
     for key, reading in SET_READINGS[wildcards.annotations].items():
         if not reading.track.in_place:
             files.append(f"<resources>/tracks/{key}.index")
-        files += files_of(reading.track if reading.track.in_place else None, reading.chain)
+        files += files_of(reading.track if reading.track.in_place else None, reading.onto)
     return list(dict.fromkeys(files))
 
 
@@ -74,7 +71,7 @@ rule annotate_tracks:
         runtime=annotation_minutes,
     params:
         annotations=lambda wildcards: plain(TRACK_SETS[wildcards.annotations]),
-        genome=lambda wildcards: plain(genome_of(TRACK_SETS[wildcards.annotations])),
+        genome=lambda wildcards: genome_for(TRACK_SETS[wildcards.annotations]),
         folder=str(Path(study.pathvars.resources, "tracks")),
         code=code("annotate_tracks"),
     script:

@@ -2,7 +2,7 @@ from job import Job, run
 
 from annorisk.annotations.tracks import Annotator
 from annorisk.config.annotations import AnnotationSet
-from annorisk.config.track_indexes import Genome
+from annorisk.config.reference import Genome
 from annorisk.formats.store import read_frame, write_row_groups
 from annorisk.variants.panel import Panel
 

@@ -1,17 +1,19 @@
 from job import Job, run
 
 from annorisk.annotations.track_coverage import check_gene_model
-from annorisk.formats.chain import read_chain
+from annorisk.config.reference import Genome
 from annorisk.formats.gene_model import read_gene_model
 from annorisk.formats.store import write_frame
 from annorisk.variants.interval_liftover import lift_gene_model
+from annorisk.variants.reading import chain_onto
 
 
 def main(job: Job) -> None:
+    genome = Genome.model_validate(job.params.genome)
     genes = read_gene_model(job.input.genes, job.params.build)
-    if job.input.chain:
-        genes = lift_gene_model(genes, read_chain(job.input.chain[0]))
-    check_gene_model(genes, job.params.chromosomes, job.input.genes[0])
+    if genome.chains:
+        genes = lift_gene_model(genes, chain_onto(genome, job.params.build))
+    check_gene_model(genes, genome.chromosomes, job.input.genes[0])
     write_frame(genes, job.output[0])
 
 

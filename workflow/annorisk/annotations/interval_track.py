@@ -18,6 +18,7 @@ class IntervalTrack:
         self.chromosomes = set(counts)
         self.dense = is_dense(counts)
         self.labels: list[str] = self._index.description["labels"]
+        self.unlifted: int = self._index.description["unlifted"]
 
     def measure(self, tracks: Sequence[Track], chrom: str, at: Positions) -> Iterator[np.ndarray]:
         """Each track's column at the positions; NaN where there is no value."""

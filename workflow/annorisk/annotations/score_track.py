@@ -9,13 +9,13 @@ import pandas as pd
 
 from annorisk.config.track_indexes import Reading
 from annorisk.config.tracks import Track
-from annorisk.formats.chain import read_chain
 from annorisk.formats.intervals import check_lengths
 from annorisk.formats.text import FilePath
 from annorisk.formats.track_index import TILE, TrackIndex
 from annorisk.variants.interval_liftover import reversed_chain
 from annorisk.variants.intervals import Positions, by_chromosome
 from annorisk.variants.liftover import lift
+from annorisk.variants.reading import chain_onto
 
 # Positions this close are served by one read, which costs more to start than to go on with.
 SHARED_READ_BP = 4000
@@ -25,7 +25,7 @@ Reader = Callable[[int, int], np.ndarray]
 
 
 class ScoreTrack:
-    dense = True
+    dense, unlifted = True, 0
 
     def __init__(self, reading: Reading, index: FilePath) -> None:
         track = reading.track
@@ -34,7 +34,7 @@ class ScoreTrack:
         self.chromosomes = set(self._readers)
         self._gap = SHARED_READ_BP if track.format == "bigwig" else TILE // 4
         # Billions of scores are not lifted: the variants go to the track's build.
-        self._chain = reversed_chain(read_chain(reading.chain.file[0])) if reading.chain else None
+        self._chain = reversed_chain(chain_onto(reading.onto, str(track.build))) if reading.onto.chains else None
 
     def measure(self, tracks: Sequence[Track], chrom: str, at: Positions) -> Iterator[np.ndarray]:
         """Each track's column at the positions; NaN where no base is scored."""

@@ -12,7 +12,6 @@ from annorisk.config.genome import CHROMOSOMES, LENGTHS
 from annorisk.config.track_indexes import Reading
 from annorisk.config.tracks import Track
 from annorisk.errors import InputError
-from annorisk.formats.chain import read_chain
 from annorisk.formats.fasta import iter_sequences
 from annorisk.formats.gene_model import read_gene_model
 from annorisk.formats.interval_layout import find_shape
@@ -25,6 +24,7 @@ from annorisk.formats.wiggle import iter_wiggle
 from annorisk.variants.genes import SPLICE_FLANK, gene_parts
 from annorisk.variants.interval_liftover import lift_intervals
 from annorisk.variants.intervals import FAR, expand_ranges
+from annorisk.variants.reading import chain_onto
 
 Parts = Iterator[tuple[str, Any]]
 
@@ -35,7 +35,7 @@ def build_index(reading: Reading, path: FilePath) -> None:
         tiles = _letter_tiles(track) if track.format == "fasta" else _score_tiles(track)
         write_index(path, {}, tiles)
         return
-    pool = _Pool(track, read_chain(reading.chain.file[0]) if reading.chain else None)
+    pool = _Pool(track, chain_onto(reading.onto, str(track.build)) if reading.onto.chains else None)
     for file in track.file:
         if track.member:
             read_members(file, track.member, pool.read)
@@ -44,7 +44,7 @@ def build_index(reading: Reading, path: FilePath) -> None:
     if not pool.counts:
         cause = "no row passes `where`" if track.where else "no row has a place and a value"
         raise InputError(f"{cause}, so the track is empty", track.file[0])
-    write_index(path, {"counts": pool.counts, "labels": list(pool.labels)}, pool.parts())
+    write_index(path, {"counts": pool.counts, "labels": list(pool.labels), "unlifted": pool.unlifted}, pool.parts())
 
 
 class _Pool:
@@ -55,10 +55,15 @@ class _Pool:
         self._columns: dict[str, dict[str, list[np.ndarray]]] = defaultdict(lambda: defaultdict(list))
         self.counts: dict[str, int] = defaultdict(int)
         self.labels: dict[str, int] = {}
+        self.unlifted = 0
 
     def read(self, file: FilePath) -> None:
         for rows in _rows(self._track, file):
-            self._add(rows if self._chain is None else lift_intervals(rows, self._chain))
+            if self._chain is None:
+                self._add(rows)
+            else:
+                self._add(lifted := lift_intervals(rows, self._chain))
+                self.unlifted += len(rows) - lifted.index.nunique()
 
     def parts(self) -> Parts:
         """Each chromosome's columns, in order of label and start."""
@@ -92,7 +97,7 @@ def _rows(track: Track, file: FilePath) -> Iterator[pd.DataFrame]:
     if track.feature:
         parts = gene_parts(read_gene_model([file], build, track.where), track.feature, track.flank or SPLICE_FLANK)
         # Transcripts share most of their exons, and each counts once.
-        yield parts[["chrom", "start", "end", "strand"]].drop_duplicates()
+        yield parts[["chrom", "start", "end", "strand"]].drop_duplicates(ignore_index=True)
         return
     shape = find_shape(file, track.columns, track.format == "variants")
     further = {"label": track.columns["label"]} if "label" in track.columns else {}

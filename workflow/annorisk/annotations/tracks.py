@@ -15,8 +15,10 @@ from annorisk.annotations.track_indexing import build_index
 from annorisk.config.annotations import AnnotationSet
 from annorisk.config.base import suggestion, walk
 from annorisk.config.context import context_tracks
-from annorisk.config.sources import Source, is_url
-from annorisk.config.track_indexes import Genome, Reading
+from annorisk.config.inputs import stamps
+from annorisk.config.reference import Genome
+from annorisk.config.sources import Source
+from annorisk.config.track_indexes import Reading
 from annorisk.config.tracks import Track
 from annorisk.errors import InputError
 from annorisk.formats.text import FilePath
@@ -64,8 +66,7 @@ class Annotator:
         """Looks at the files' sizes and dates first, so that a changed file never meets its old index."""
         annotations, genome = annotations.model_copy(deep=True), genome.model_copy(deep=True)
         for _, source in walk([annotations, genome], Source):
-            files = [file for file in source.needed_files(genome.chromosomes) if not is_url(file)]
-            source.stamp = [_stamp(Path(file)) for file in files if Path(file).exists()]
+            source.stamp = stamps(source.needed_files(genome.chromosomes))
         return cls(annotations, folder, genome, panel)
 
     def annotate(self, variants: pd.DataFrame) -> pd.DataFrame:
@@ -93,7 +94,7 @@ class Annotator:
         asked = set(variants["chrom"].unique())
         covered = covered_chromosomes([*map(self._extent, self._sources)], self._genome.chromosomes, asked)
         kept = variants if asked <= covered else variants[variants["chrom"].isin(covered)]
-        notes = [note for key in self._sources for note in self._absent_labels(key)]
+        notes = [note for key in self._sources for note in self._notes_on(key)]
         if left_out := len(variants) - len(kept):
             notes.append(
                 f"{left_out:,} of {len(variants):,} variants are not annotated: "
@@ -119,8 +120,11 @@ class Annotator:
         vouched = self._genome.chromosomes if track.sparse else []
         return Extent(name, track.file[0], source.chromosomes.union(vouched), dense=False)
 
-    def _absent_labels(self, key: str) -> Iterator[str]:
-        labels = self._sources[key].labels
+    def _notes_on(self, key: str) -> Iterator[str]:
+        labels, unlifted = self._sources[key].labels, self._sources[key].unlifted
+        if unlifted:
+            name = next(iter(self._served[key]))
+            yield f"Intervals of track {name} that have no place on the study's build: {unlifted:,}."
         wanted = {track.label: track.file[0] for track in self._served[key].values() if track.label is not None}
         absent = [label for label in wanted if label not in labels]
         if absent and len(absent) == len(wanted):
@@ -159,13 +163,8 @@ class Annotator:
 
 def _opened(reading: Reading, index: Path) -> IntervalTrack | ScoreTrack:
     track = reading.track
-    if track.build != reading.build and not reading.chain:
-        raise InputError(f"it is on {track.build}: give the chain from there to {reading.build}", track.file[0])
+    if track.build != reading.onto.build and not reading.onto.chains:
+        raise InputError(f"it is on {track.build}: give the chain from there to {reading.onto.build}", track.file[0])
     if not (track.in_place or index.exists()):
         build_index(reading, index)
     return ScoreTrack(reading, index) if track.per_base else IntervalTrack(index)
-
-
-def _stamp(path: Path) -> str:
-    status = path.stat()
-    return f"{path.resolve()} {status.st_size} {status.st_mtime_ns}"

@@ -1,28 +1,18 @@
 """Which index serves a track. The workflow and the library name it alike, and so share it."""
 
-from annorisk.config.base import Build, Settings
-from annorisk.config.genome import AUTOSOMES
-from annorisk.config.sources import Source
+from annorisk.config.base import Settings
+from annorisk.config.reference import Genome
 from annorisk.config.tracks import OF_VALUES, Track
 from annorisk.digests import digest
 
 INDEX_VERSION = 1
 
 
-class Genome(Settings):
-    """What annotation needs to know of a study."""
-
-    build: Build = "GRCh37"
-    chromosomes: list[str] = list(AUTOSOMES)
-    chains: dict[Build, Source] = {}
-
-
 class Reading(Settings):
     """All that decides an index's content. Tracks that only measure differently have the same reading."""
 
     track: Track
-    build: Build
-    chain: Source | None = None
+    onto: Genome
 
     @classmethod
     def of(cls, track: Track, genome: Genome) -> "Reading":
@@ -36,8 +26,8 @@ class Reading(Settings):
         bases = track.bases and "ACGT"
         files = track.paths(genome.chromosomes)
         read = Track.model_validate(kept | {"file": files, "build": build, "measure": measure, "bases": bases})
-        chain = genome.chains.get(build) if build != genome.build else None
-        return cls(track=read, build=genome.build, chain=chain)
+        chains = {name: chain for name, chain in genome.chains.items() if name == build != genome.build}
+        return cls(track=read, onto=Genome(build=genome.build, chains=chains))
 
     @property
     def key(self) -> str:
