@@ -1,4 +1,4 @@
-"""The checked config, and the few functions that rule files share."""
+# The checked config, and the few functions that rule files share.
 
 import atexit
 import re
@@ -118,4 +118,5 @@ wildcard_constraints:
     annotations="[^/]+",
     model="[^/.]+",
     protocol="[^/.]+",
+    name="[^/]+",
     key="[0-9a-f]{16}",

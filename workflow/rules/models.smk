@@ -1,10 +1,17 @@
-"""A job for each classifier, annotation set, model and protocol, and the baselines beside them."""
+# A job for each classifier, annotation set, model and protocol, and the baselines beside them.
 
 from annorisk.config.algorithms import ALGORITHMS, BASELINES
 
 SAVED_MODEL = "<results>/models/{classifier}/{annotations}/{model}/{protocol}.npz"
 FIT_VARIANTS = "<results>/work/classifiers/{classifier}/{protocol}/variants.parquet"
 FIT_FEATURES = "<results>/work/classifiers/{classifier}/{protocol}/features/{annotations}.parquet"
+SET_DECLARATION = "<results>/work/declarations/annotations/{annotations}.json"
+POOL_DECLARATION = "<results>/work/declarations/pool/{classifier}.json"
+
+
+def fit_declarations(wildcards):
+    patterns = [SET_DECLARATION, POOL_DECLARATION] if wildcards.protocol == "ranking" else [SET_DECLARATION]
+    return [pattern.format(**wildcards) for pattern in patterns]
 
 
 def fit_outputs(model):
@@ -26,14 +33,34 @@ def estimator_code(script, algorithm):
     return [code(script, f"models/{algorithm.estimator.partition('.')[0]}.py"), repr(algorithm)]
 
 
-def declared_sets(wildcards):
-    names = [wildcards.annotations, *study.annotations[wildcards.annotations].union]
-    return {name: study.annotations[name] for name in names}
+def declared_sets(annotations):
+    return {name: study.annotations[name] for name in (annotations, *study.annotations[annotations].union)}
+
+
+def pool_of(classifier):
+    """Population variants near disease variants are too many to read again, and tell a model nothing."""
+    settings = study.classifiers[classifier]
+    return None if settings.controls_within_bp else settings.controls
+
+
+def declared(wildcards):
+    """What a saved model needs to score new variants: an annotation set, or what the `ranking` protocol looks up."""
+    panel = (
+        {"panel": Source(file=[str(Path(study.pathvars.resources, file.partition("/")[2])) for file in PANEL.values()])}
+        if PANEL
+        else {}
+    )
+    if wildcards.what == "annotations":
+        sets = declared_sets(wildcards.name)
+        uses_panel = any(each.proxies for each in sets.values())
+        return {"sets": sets, "chains": chains_for(sets)} | (panel if uses_panel else {})
+    pool = pool_of(wildcards.name)
+    return {"chains": CHAINS} | ({"pool": pool} if pool else {}) | panel
 
 
 def declaration(wildcards):
-    sets = declared_sets(wildcards)
-    return {"sets": plain(sets), "simulated": study.simulated, **genome_for(sets)}
+    facts = study.model_dump(include={"build", "chromosomes", "simulated"})
+    return plain(declared(wildcards)) | facts | {"resources": study.pathvars.resources}
 
 
 for _name in study.classifiers:
@@ -44,14 +71,14 @@ for _name in study.classifiers:
             TARGETS += [SAVED_MODEL.format(**_fit)] if _model != "baseline" else []
 
 
-rule describe_annotations:
-    """A set's declaration with the checksums of its files, for the saved models."""
+rule declare_files:
+    """Settings and checksums, for the saved models."""
     input:
-        lambda wildcards: files_of(declared_sets(wildcards), chains_for(declared_sets(wildcards))),
+        lambda wildcards: files_of(declared(wildcards)),
     output:
-        "<results>/work/annotations/{annotations}.json",
+        "<results>/work/declarations/{what,annotations|pool}/{name}.json",
     log:
-        "<results>/logs/describe_annotations/{annotations}.log",
+        "<results>/logs/declare_files/{what}/{name}.log",
     conda:
         ENVIRONMENT
     resources:
@@ -59,16 +86,16 @@ rule describe_annotations:
         runtime=minutes(30),
     params:
         declaration=declaration,
-        code=code("describe_annotations"),
+        code=code("declare_files"),
     script:
-        "../scripts/describe_annotations.py"
+        "../scripts/declare_files.py"
 
 
 rule fit_model:
     input:
         variants=FIT_VARIANTS,
         features=FIT_FEATURES,
-        declaration=rules.describe_annotations.output[0],
+        declarations=fit_declarations,
         chooser=column_chooser,
     output:
         **fit_outputs("{model}"),

@@ -1,4 +1,4 @@
-"""An earlier GWAS's suggestive variants, and every model's scores of them."""
+# An earlier GWAS's suggestive variants, and every model's scores of them.
 
 
 def gwas_pair(wildcards):

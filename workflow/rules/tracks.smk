@@ -16,10 +16,10 @@ SET_READINGS = {name: readings_of(annotations) for name, annotations in TRACK_SE
 READINGS = {key: reading for readings in SET_READINGS.values() for key, reading in readings.items()}
 
 
-def track_inputs(wildcards):
+def track_files(annotations):
     """A set's indexes, and the files that are read in place."""
     files = []
-    for key, reading in SET_READINGS[wildcards.annotations].items():
+    for key, reading in SET_READINGS[annotations].items():
         if not reading.track.in_place:
             files.append(f"<resources>/tracks/{key}.index")
         files += files_of(reading.track if reading.track.in_place else None, reading.onto)
@@ -56,7 +56,7 @@ rule annotate_tracks:
     """Measure each track of a set at the variants, and at their proxies."""
     input:
         variants="<results>/work/{subject}/variants.parquet",
-        tracks=track_inputs,
+        tracks=lambda wildcards: track_files(wildcards.annotations),
         panel=lambda wildcards: list(PANEL.values()) if TRACK_SETS[wildcards.annotations].proxies else [],
     output:
         "<results>/work/{subject}/features/{annotations}.parquet",

@@ -1,4 +1,4 @@
-"""From a classifier's lists to each protocol's hits and controls."""
+# From a classifier's lists to each protocol's hits and controls.
 
 LEDGERS = []  # the rows that each job dropped
 

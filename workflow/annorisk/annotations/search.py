@@ -48,9 +48,11 @@ class Search:
         source: Source | dict | list[str] | str,
         genome: Genome | dict | None = None,
         cache: FilePath = DEFAULT_CACHE,
+        may_find_none: bool = False,
     ) -> None:
         self.source = source = Source.model_validate(source)
         self.notes: list[str] = []
+        self._may_find_none = may_find_none
         genome = Genome.model_validate(genome or {})
         build = genome.build
         self._build, self._cache, self._asked = source.build or build, Path(cache), len(variants)
@@ -161,7 +163,7 @@ class Search:
                 f"variants are probably on {likely}, not {self._build}, or their alleles are on the other strand",
                 name,
             )
-        if self._asked and found.empty:
+        if self._asked and found.empty and not self._may_find_none:
             raise InputError(f"it holds none of the {self._asked:,} variants: is it on {self._build}?", name)
 
         counts = {

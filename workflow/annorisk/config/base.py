@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from difflib import get_close_matches
-from typing import Annotated, Any, Literal, TypeVar
+from typing import Annotated, Any, Literal, TypeVar, get_args
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, StringConstraints
 
@@ -23,7 +23,9 @@ def listed(value: Any) -> Any:
     return value if isinstance(value, list | tuple) else [value]
 
 
-Build = Annotated[Literal["NCBI36", "GRCh37", "GRCh38"], BeforeValidator(build_named)]
+_Builds = Literal["NCBI36", "GRCh37", "GRCh38"]
+BUILDS = get_args(_Builds)
+Build = Annotated[_Builds, BeforeValidator(build_named)]
 OneOrMore = Annotated[list[T], BeforeValidator(listed)]
 # These become folder names and wildcards.
 Name = Annotated[str, StringConstraints(pattern=r"^[A-Za-z0-9][A-Za-z0-9_.-]*$", max_length=80)]

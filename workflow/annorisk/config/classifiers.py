@@ -16,7 +16,7 @@ def _known_algorithm(name: str) -> str:
     return name
 
 
-ModelName = Annotated[str, AfterValidator(_known_algorithm)]
+AlgorithmName = Annotated[str, AfterValidator(_known_algorithm)]
 Protocol = Literal["paper", "held_out", "ranking"]
 Kind = Literal["catalogue", "disease", "lists", "labelled"]
 Property = Literal["maf", "ld", "tss_distance", "consequence"]
@@ -59,7 +59,7 @@ class Labelling(HitFilter):
 class Classifier(Labelling):
     annotations: OneOrMore[str] | None = None
     """The annotation sets and published scores that this classifier meets. The default is all."""
-    models: OneOrMore[ModelName] | None = None
+    models: OneOrMore[AlgorithmName] | None = None
     """The models that it meets. The default is the study's."""
     protocols: OneOrMore[Protocol] | None = None
     """The protocols that it is run under. The default is the study's."""

@@ -20,3 +20,9 @@ def _measures(track: Track) -> list[tuple[str, str, int]]:
         return [(f"mean_{kb}kb", "mean", kb * 1000) for kb in SCALES_KB]
     nearest = ("overlap", "overlap", 0) if track.measure in DISTANCES else ("log_distance", "log_distance", 0)
     return [nearest, *((f"log_coverage_{kb}kb", "log_coverage", kb * 1000) for kb in SCALES_KB)]
+
+
+def columns_by_track(tracks: dict[str, Track]) -> dict[str, str]:
+    """The track that each context column is a measure of."""
+    columns = {column: name for name, track in tracks.items() for column in context_tracks({name: track})}
+    return columns | {name: name for name in tracks}

@@ -11,7 +11,7 @@ from annorisk.errors import InputError
 
 DEMO_FOLDER = "resources/demo/"
 
-_CAN_WAIT = ("classifiers", "annotations", "published_scores", "replication", "cohorts")
+_CAN_WAIT = ("classifiers", "annotations", "published_scores", "replication", "score", "cohorts")
 
 
 def localise(study: Study) -> None:
@@ -62,6 +62,10 @@ def set_aside_waiting(study: Study) -> None:
     for name, pair in study.replication.items():
         if ("classifiers", pair.classifier) in waiting:
             waiting.append(("replication", name))
+    for name in study.score:
+        model = study.scoring_model(name)
+        if ("classifiers", model.classifier) in waiting or ("annotations", model.annotations) in waiting:
+            waiting.append(("score", name))
     for section, name in dict.fromkeys(waiting):
         del getattr(study, section)[name]
     if requests:

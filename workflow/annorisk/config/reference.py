@@ -2,8 +2,17 @@
 
 from pydantic import Field
 
-from annorisk.config.base import OneOrMore, Settings
+from annorisk.config.base import Build, OneOrMore, Settings
+from annorisk.config.genome import AUTOSOMES
 from annorisk.config.sources import GenotypeSource, Source
+
+
+class Genome(Settings):
+    """The study's build and chromosomes, and how inputs on other builds get there."""
+
+    build: Build = "GRCh37"
+    chromosomes: list[str] = list(AUTOSOMES)
+    chains: dict[Build, Source] = {}
 
 
 class Reference(Settings):

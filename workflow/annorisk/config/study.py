@@ -5,14 +5,15 @@ from typing import Annotated
 
 from pydantic import AfterValidator, BeforeValidator, Field, PrivateAttr
 
-from annorisk.config.algorithms import BASELINES
+from annorisk.config.algorithms import ALGORITHMS, BASELINES
 from annorisk.config.annotations import AnnotationSet
 from annorisk.config.base import Build, Name, OneOrMore, Settings, suggestion, walk
-from annorisk.config.classifiers import Classifier, ModelName, Protocol
+from annorisk.config.classifiers import AlgorithmName, Classifier, Protocol
 from annorisk.config.cohorts import Cohort
 from annorisk.config.genome import AUTOSOMES, CHROMOSOMES, chromosome_named
 from annorisk.config.reference import Ld, Reference
 from annorisk.config.replication import Replication
+from annorisk.config.scoring import CHOSEN, ModelName, ScoreInput
 from annorisk.config.sources import Source
 
 
@@ -64,12 +65,14 @@ class Study(Settings):
     """The annotation sets."""
     published_scores: dict[Name, Source] = {}
     """Scores that are compared as they are. A `cadd` set brings CADD's own, under its name and `_score`."""
-    models: OneOrMore[ModelName] = ["elastic_net", "random_forest", "svm"]
+    models: OneOrMore[AlgorithmName] = ["elastic_net", "random_forest", "svm"]
     """The algorithms."""
     protocols: OneOrMore[Protocol] = ["paper", "held_out"]
     """How variants are split into training and test rows."""
     replication: dict[Name, Replication] = {}
     """Pairs of an earlier and a later GWAS."""
+    score: dict[Name, ScoreInput] = {}
+    """The user's own variant lists or GWAS, to be ranked."""
     cohorts: dict[Name, Cohort] = {}
     """People whose risk is to be predicted."""
 
@@ -120,6 +123,26 @@ class Study(Settings):
             return "gwas_catalogue"
         return next(iter(self.classifiers)) if len(self.classifiers) == 1 else None
 
+    def candidates(self, classifier: str) -> list[tuple[str, str]]:
+        """What the default model for ranking is chosen from. The linear SVM gives no probability, and stays out."""
+        pairs = self.trained(classifier)
+        eligible = [(name, model) for name, model in pairs if not ALGORITHMS[model].columns_from]
+        return eligible or list(dict.fromkeys((name, "elastic_net") for name, _ in pairs))
+
+    def scoring_model(self, name: str) -> ModelName:
+        return ModelName(*(self.score[name].model or "").split("/"))
+
+    def model_faults(self, model: ModelName) -> Iterator[str]:
+        if model.classifier not in self.classifiers:
+            yield f"it must name one of the study's classifiers{suggestion(model.classifier, self.classifiers)}"
+        elif (model.annotations, model.model, model.protocol) == (CHOSEN, CHOSEN, "ranking"):
+            if not self.candidates(model.classifier):
+                yield f"classifier {model.classifier} has no annotation set to score with"
+        elif model.annotations not in self.annotations:
+            yield f"there is no set {model.annotations}{suggestion(model.annotations, self.annotations)}"
+        elif model.model not in ALGORITHMS:
+            yield f"there is no model {model.model}{suggestion(model.model, ALGORITHMS)}"
+
     def complete(self) -> None:
         """Fill in the settings that follow from others."""
         for name, classifier in self.classifiers.items():
@@ -129,12 +152,14 @@ class Study(Settings):
                 self.published_scores.setdefault(f"{name}_score", annotations.cadd.model_copy(deep=True))
         for pair in self.replication.values():
             pair.classifier = pair.classifier or self.main_classifier()
+        for scored in self.score.values():
+            scored.model = scored.model or self.main_classifier()
 
     def contradictions(self) -> Iterator[tuple[str, str]]:
         """The key and cause of each setting that does not fit the others."""
         sets = [*self.annotations, *self.published_scores]
         for name in sets:
-            if name in BASELINES or sets.count(name) > 1:
+            if name in (*BASELINES, CHOSEN) or sets.count(name) > 1:
                 section = "annotations" if name in self.annotations else "published_scores"
                 yield f"{section}.{name}", "this name is taken by a baseline or a published score"
         for name, classifier in self.classifiers.items():
@@ -154,6 +179,8 @@ class Study(Settings):
         for name, pair in self.replication.items():
             if pair.classifier not in self.classifiers:
                 yield f"replication.{name}", "`classifier` must name one of the study's classifiers"
+        for name in self.score:
+            yield from ((f"score.{name}.model", cause) for cause in self.model_faults(self.scoring_model(name)))
         if self.reference.populations and not self.reference.samples:
             yield (
                 "reference.populations",

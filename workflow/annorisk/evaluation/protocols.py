@@ -14,7 +14,6 @@ from annorisk.variants.properties import shared_properties
 TEST_SHARE = 0.4
 FOLDS = 5
 LOCUS_BP = 1_000_000
-TRAINING_ONLY = 0
 
 
 def draw(
@@ -33,20 +32,22 @@ def draw(
     properties = shared_properties(variants, about["kind"], match)
     if protocol != "paper":
         variants = ledger.drop(variants, ~variants["lead"], "the same signal as a stronger hit")
+        variants["fold"] = chromosome_folds(variants)
 
     if "match_group" in variants:
         notes.append("The table brings its own matched groups, so its rows are used as they are.")
     elif protocol == "held_out":
-        variants = _keep_matched(variants, matched(variants, properties, controls_per_hit, rng), ledger)
+        # Controls near hits share their chromosomes already, and are too few to be matched within each.
+        within = "fold" if about["kind"] == "disease" else "chrom"
+        variants = _keep_matched(variants, matched(variants, [within, *properties], controls_per_hit, rng), ledger)
     elif about["kind"] != "labelled":
         controls = variants.index[variants["label"] == 0]
         undrawn = rng.permutation(controls)[controls_per_hit * (len(variants) - len(controls)) :]
         variants = ledger.drop(variants, variants.index.isin(undrawn), "not drawn as a control")
 
-    variants = variants.drop(columns="lead").assign(
-        fold=random_split(variants["label"], rng) if protocol == "paper" else chromosome_folds(variants),
-        locus=genome_position(variants) // LOCUS_BP,
-    )
+    if protocol == "paper":
+        variants["fold"] = random_split(variants["label"], rng)
+    variants = variants.drop(columns="lead").assign(locus=genome_position(variants) // LOCUS_BP)
     variants.attrs = about | {"matched_on": properties, "steps": ledger.steps(about["steps"]), "notes": notes}
     require_both_classes(variants, name)
     return variants

@@ -1,10 +1,14 @@
 """A fitted model to and from its .npz file."""
 
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
+from annorisk.annotations.declaration import Declaration, combined
 from annorisk.errors import CannotFit, InputError
+from annorisk.evaluation.baselines import ranking_properties
 from annorisk.evaluation.fitted import Fit, FittedModel
 from annorisk.formats.archive import read_archive, write_archive
 from annorisk.formats.text import FilePath
@@ -12,14 +16,21 @@ from annorisk.models.state import from_state, to_state
 
 KIND = "variant model"
 FORMAT_VERSION = 1
-_ARRAYS = ("columns", "fill", "reference")
+_ARRAYS = ("columns", "fill", "reference", "centres", "slopes")
+
+
+def declared(model: FittedModel, variants: pd.DataFrame, declarations: Iterable[FilePath]) -> Declaration:
+    """What a model must know to score new variants, and to say what it was trained on."""
+    properties = ranking_properties(variants) if model.about["protocol"] == "ranking" else []
+    labels = {"source": variants.attrs["title"], "kind": variants.attrs["kind"], "properties": properties}
+    return labels | combined(declarations)
 
 
 def save_model(model: FittedModel, path: FilePath) -> None:
-    fits, arrays = [], {}
-    for number, fit in enumerate([model.overall, *model.folds]):
+    fits, arrays = [], {"controls": model.controls}
+    for number, fit in ({0: model.overall} | model.folds).items():
         state, learnt = to_state(fit.estimator, f"fit{number}.estimator.") if fit.estimator is not None else (None, {})
-        fits.append({"chromosomes": fit.chromosomes, "estimator": state})
+        fits.append({"fold": number, "chromosomes": fit.chromosomes, "estimator": state})
         arrays |= learnt | {f"fit{number}.{name}": getattr(fit, name) for name in _ARRAYS}
     write_archive(path, KIND, FORMAT_VERSION, {"about": model.about, "features": model.features, "fits": fits}, arrays)
 
@@ -35,10 +46,11 @@ def load_model(path: FilePath) -> FittedModel:
     if "problem" in description:
         raise CannotFit(description["problem"])
     try:
-        overall, *folds = (_fit(saved, arrays, f"fit{number}.") for number, saved in enumerate(description["fits"]))
-        model = FittedModel(description["features"], folds, overall, description["about"])
-        for fit in (overall, *folds):
-            fit.score(np.full((1, len(model.features)), np.nan, np.float32))
+        fits = {saved["fold"]: _fit(saved, arrays, f"fit{saved['fold']}.") for saved in description["fits"]}
+        folds = {number: fit for number, fit in fits.items() if number}
+        model = FittedModel(description["features"], folds, fits[0], arrays["controls"], description["about"])
+        for fit in fits.values():
+            model.on_common_scale(fit, fit.score(np.full((1, len(model.features)), np.nan, np.float32)))
     except InputError as error:
         raise InputError(str(error), path) from None
     except (LookupError, TypeError, ValueError) as error:

@@ -20,6 +20,7 @@ _FIELDS = {
     "trait": ("DISEASE/TRAIT",),
     "mapped_trait": ("MAPPED_TRAIT",),
 }
+_DATE_LAYOUTS = ("%Y-%m-%d", "%m/%d/%Y", "%d/%m/%Y", "%d.%m.%Y", "%Y/%m/%d", "%m/%d/%y", "%d/%m/%y", "%d-%b-%y")
 _SEVERAL = r"(?i)[;,]| x |rs\d+\D+rs\d"
 
 
@@ -48,12 +49,10 @@ def catalog_variants(rows: pd.DataFrame, path: FilePath) -> pd.DataFrame:
 
 
 def dates_added(variants: pd.DataFrame, path: FilePath) -> pd.Series:
-    """The Catalog wrote month/day/year until 2015, and ISO dates since. A spreadsheet may have swapped day and month."""
+    """In the one spelling that fits the whole column. The Catalog's own are ISO and month/day/year."""
     text = variants["added"].str.replace(r"[ T]\d\d?:.*", "", regex=True)
-    failures = []
-    for layout in ("%Y-%m-%d", "%m/%d/%Y", "%d/%m/%Y", "%d.%m.%Y", "%Y/%m/%d", "%m/%d/%y", "%d/%m/%y", "%d-%b-%y"):
-        dates = pd.to_datetime(text, format=layout, errors="coerce")
-        failures.append(dates.isna() & text.notna())
-        if not failures[-1].any():
-            return dates
-    refuse(variants, min(failures, key=pd.Series.sum), "added", path, "is not a date like the column's others")
+    readings = (pd.to_datetime(text, format=layout, errors="coerce") for layout in _DATE_LAYOUTS)
+    dates = max(readings, key=pd.Series.count)
+    if (unread := dates.isna() & text.notna()).any():
+        refuse(variants, unread, "added", path, "is not a date like the column's others")
+    return dates

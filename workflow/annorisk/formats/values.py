@@ -24,7 +24,7 @@ def numbers(table: pd.DataFrame, column: str, path: FilePath, lenient: bool = Fa
     if with_comma.any() and text[with_comma].str.fullmatch(_GROUPED).all():
         refuse(table, with_comma, column, path, "could have a decimal comma or a thousands separator")
     pointed = text.str.replace(",", ".", regex=False).str.replace("−", "-", regex=False)
-    valid = pointed.str.fullmatch(r"(?i)[+-]?(?:(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d+)?|inf|infinity)")
+    valid = pointed.str.fullmatch(r"(?i)[+-]?(?:(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:e[+-]?[0-9]+)?|inf|infinity)")
     if not lenient and (text.notna() & ~valid).any():
         refuse(table, text.notna() & ~valid, column, path, "is not a number")
     return _cast(pointed.where(valid), pa.float64())

@@ -5,7 +5,6 @@ from collections.abc import Callable, Collection, Mapping
 
 import numpy as np
 import pandas as pd
-from scipy.special import log_ndtr
 
 from annorisk.config.base import build_named
 from annorisk.formats.text import FilePath
@@ -37,7 +36,22 @@ SPELLINGS: dict[str, tuple[str, ...]] = {
     "p": ("p", "p_value", "pval", "p_bolt_lmm", "p_bolt_lmm_inf"),
     "mlog10p": ("mlog10p", "neg_log_10_p_value", "neg_log10_p", "log10p", "pvalue_mlog", "minus_log10_p", "lp"),
     "z": ("z", "zscore", "z_stat"),
-    "maf": ("maf", "minor_allele_frequency", "af", "freq", "frq", "effect_allele_frequency", "eaf", "a1freq"),
+    "beta": ("beta", "effect", "b", "log_odds"),
+    "odds_ratio": ("odds_ratio", "or", "hazard_ratio"),
+    "se": ("se", "standard_error", "StdErr", "LOG(OR)_SE"),
+    "n": ("n", "neff", "obs_ct", "n_total", "sample_size", "weight"),
+    "maf": (
+        "maf",
+        "minor_allele_frequency",
+        "af",
+        "freq",
+        "frq",
+        "effect_allele_frequency",
+        "eaf",
+        "a1freq",
+        "a1_freq",
+        "af_allele2",
+    ),
     "ld_score": ("ld_score", "l2"),
     "tss_distance": ("tss_distance", "tss_dist"),
     "consequence": ("consequence", "most_severe_consequence", "mut_position"),
@@ -48,6 +62,7 @@ SPELLINGS: dict[str, tuple[str, ...]] = {
 # What every reader gives. The other fields are read only where they are wanted.
 IDENTITY = ("chrom", "pos", "id", "ref", "alt", "a1", "a2", "test", "genome")
 SIGNIFICANCE = ("p", "mlog10p", "z")
+ASSOCIATION = (*SIGNIFICANCE, "beta", "odds_ratio", "se", "n")
 PROPERTIES = ("maf", "ld_score", "tss_distance", "consequence")
 
 _LABELS = {
@@ -80,9 +95,16 @@ def typed(rows: pd.DataFrame, path: FilePath) -> pd.DataFrame:
     values = {name: parse(rows, name, path) for name, parse in _PARSERS.items() if name in rows}
     if rows.columns.isin(SIGNIFICANCE).any():
         values["mlog10p"] = minus_log10_p(rows, path)
+    if "z" not in rows and "se" in rows and rows.columns.isin(("beta", "odds_ratio")).any():
+        values["z"] = _effect_over_error(rows, path)
+        if "mlog10p" not in values:
+            values["mlog10p"] = _two_sided(values["z"])
+    if "a1" in rows and "a2" not in rows:
+        # PLINK 2 names the effect allele, which is either of REF and ALT.
+        values["a2"] = values["ref"].where(values["a1"] != values["ref"], values["alt"])
     if "test" in rows and (additive := rows["test"].str.upper() == "ADD").any():
         values["problem"] = rows["problem"].mask(rows["test"].notna() & ~additive, "not the additive test")
-    return rows.assign(**values).drop(columns=["p", "test"], errors="ignore")
+    return rows.assign(**values).drop(columns=["p", "test", "beta", "odds_ratio", "se"], errors="ignore")
 
 
 def minus_log10_p(rows: pd.DataFrame, path: FilePath, lenient: bool = False) -> pd.Series:
@@ -105,8 +127,20 @@ def minus_log10_p(rows: pd.DataFrame, path: FilePath, lenient: bool = False) -> 
             refuse(rows, negative, "mlog10p", path, "is negative, so the column is not −log10 p")
         result = result.where(np.isfinite(result) | logarithm.isna(), logarithm)
     elif "z" in rows and "p" not in rows:
-        result = -(log_ndtr(-numbers(rows, "z", path).abs()) + np.log(2)) / np.log(10)
+        result = _two_sided(numbers(rows, "z", path))
     return result
+
+
+def _two_sided(z: pd.Series) -> pd.Series:
+    from scipy.special import log_ndtr  # slow to import, and few files need it
+
+    return -(log_ndtr(-z.abs()) + np.log(2)) / np.log(10)
+
+
+def _effect_over_error(rows: pd.DataFrame, path: FilePath) -> pd.Series:
+    with np.errstate(divide="ignore", invalid="ignore"):
+        effect = numbers(rows, "beta", path) if "beta" in rows else np.log(numbers(rows, "odds_ratio", path))
+        return (effect / numbers(rows, "se", path)).replace([np.inf, -np.inf], np.nan)
 
 
 def _one_row_an_allele(rows: pd.DataFrame) -> pd.DataFrame:
@@ -147,7 +181,7 @@ def _label(rows: pd.DataFrame, name: str, path: FilePath) -> pd.Series:
 _PARSERS: dict[str, Callable[[pd.DataFrame, str, FilePath], pd.Series]] = {
     "pos": _position,
     **dict.fromkeys(("ref", "alt", "a1", "a2"), _allele),
-    **dict.fromkeys(("z", "ld_score", "tss_distance"), numbers),
+    **dict.fromkeys(("z", "n", "ld_score", "tss_distance"), numbers),
     "maf": _minor_frequency,
     "label": _label,
 }

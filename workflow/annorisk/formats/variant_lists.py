@@ -89,6 +89,10 @@ def _table(request: _Request) -> VariantList:
     fields = fields_for(request.wanted, request.renamed)
     layout = find_layout(request.path, fields, renamed=request.renamed)
     _require_identity(layout.columns, layout.header, request.path, layout.skip)
+    if {"AF_Allele2", "p.value"} <= set(layout.header) and not request.renamed.keys() & {"a1", "a2"}:
+        # SAIGE alone gives the effect of the second allele.
+        alleles = {"a1": layout.header.index("Allele2"), "a2": layout.header.index("Allele1")}
+        layout = replace(layout, columns=layout.columns | alleles)
     is_cadd = {"ConsScore", "FeatureID"} <= set(layout.header) and "consequence" in layout.columns
     if is_cadd:
         places = {"preference": layout.header.index("ConsScore"), "feature": layout.header.index("FeatureID")}

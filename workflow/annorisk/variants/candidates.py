@@ -7,6 +7,7 @@ import pandas as pd
 
 from annorisk.config.classifiers import Labelling
 from annorisk.config.genome import MHC
+from annorisk.config.reference import Genome
 from annorisk.config.sources import Source
 from annorisk.errors import InputError
 from annorisk.formats.variant_columns import PROPERTIES, SIGNIFICANCE
@@ -16,7 +17,7 @@ from annorisk.variants.hits import as_it_stood, is_substitution, qualifying
 from annorisk.variants.ledger import Ledger
 from annorisk.variants.nearby import distance_to
 from annorisk.variants.properties import add_gene_properties
-from annorisk.variants.reading import Genome, check_same_build, iter_variants, origin_of, read_variants
+from annorisk.variants.reading import check_same_build, iter_variants, origin_of, read_variants
 from annorisk.variants.table import distinct, in_genome_order, is_among
 
 _KEPT = ("chrom", "pos", "id", "ref", "alt", "label", "source", "line", "input_pos", "mlog10p", "match_group", "traits")
@@ -72,7 +73,7 @@ class Collector:
             raise InputError("no column for label. Name the column under `columns`", source.file[0])
         self.ledger.enter(rows)
         rows = self.ledger.drop(rows, ~rows["label"].isin((0, 1)), "no label")
-        rows = self._in_scope(self.ledger.drop_unusable(rows), "labelled")
+        rows = self._outside_exons(self._in_scope(self.ledger.drop_unusable(rows), "labelled"))
         return self._apart(*(rows[rows["label"] == label] for label in (1, 0)))
 
     def _from_lists(self, hit_source: Source, pool_source: Source, kind: str) -> tuple[pd.DataFrame, pd.DataFrame]:
@@ -88,7 +89,9 @@ class Collector:
         hits = self._in_scope(significant, kind)
         if "trait" in hits:
             hits = hits.assign(traits=_traits_of_site(hits))
-        pool = self._pool(pool_source, listed, hits, kind)
+        # Controls lie near any hit, so that leaving out exons leaves a part of the same classifier.
+        pool, hits = self._pool(pool_source, listed, hits, kind), self._outside_exons(hits)
+        pool = self._outside_exons(pool)
         if kind != "catalogue":
             return self._apart(hits, pool), significant
 
@@ -123,9 +126,12 @@ class Collector:
             rows = drop(rows, (rows["chrom"] == "6") & rows["pos"].between(*MHC[self.genome.build]), "in the MHC")
         if kind == "disease":
             rows = drop(rows, ~is_substitution(rows), "not a single-base substitution")
-        if self.settings.exclude_exons and self.genes is not None:
-            rows = drop(rows, in_exon(rows, self.genes), "in an exon")
         return rows
+
+    def _outside_exons(self, rows: pd.DataFrame) -> pd.DataFrame:
+        if not self.settings.exclude_exons or self.genes is None:
+            return rows
+        return self.ledger.drop(rows, in_exon(rows, self.genes), "in an exon")
 
     def _apart(self, hits: pd.DataFrame, pool: pd.DataFrame) -> pd.DataFrame:
         """Each variant once, and in one class only."""

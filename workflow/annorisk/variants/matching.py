@@ -40,7 +40,7 @@ def matched(
 def _cells(variants: pd.DataFrame, is_hit: np.ndarray, properties: Sequence[str], bins: int) -> np.ndarray:
     scarcer = is_hit if is_hit.mean() <= 0.5 else ~is_hit
     cells = np.zeros(len(variants), np.int64)
-    for name in ("chrom", *properties):
+    for name in properties:
         if name in CONTINUOUS:
             values = variants[name].to_numpy(float)
             levels = np.searchsorted(_edges(values[scarcer], bins), values, side="left")

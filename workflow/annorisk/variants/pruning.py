@@ -28,7 +28,7 @@ def prune(
         hits = variants[variants["label"] == 1]
         strength = hits.get("mlog10p", pd.Series(0, index=hits.index))
         variants.loc[hits.index, "lead"] = clump(hits, strength, panel, ld) == hits.index
-        notes.append(_method(hits, panel, ld))
+        notes += [_method(hits, panel, ld), *(panel.notes() if panel else [])]
     variants.attrs = about | {"ld": bool(panel), "steps": ledger.steps(about["steps"]), "notes": notes}
     return variants
 
@@ -51,7 +51,9 @@ def _without_tags(
     if panel:
         tags = is_among(variants, panel.proxies(significant)) & (variants["label"] == 0)
         variants = ledger.drop(variants, tags, f"in LD with a hit (r² above {ld.r2:g})")
-        unknown_hits = significant.drop(panel.lookup(significant).index)
+        # Too rare a hit has no proxies, which is not to say that nothing is in LD with it.
+        frequency = panel.lookup(significant)["maf"]
+        unknown_hits = significant.drop(frequency.index[frequency >= ld.min_maf])
         near = (near[~tags] & variants["partners"].isna()) | (distance_to(variants, unknown_hits) <= PROXY_BP)
     reason = f"within {PROXY_BP // 1000} kb of a hit" + (", and one of them not in the panel" if panel else "")
     return ledger.drop(variants, near & (variants["label"] == 0), reason)

@@ -1,13 +1,12 @@
 """An input's variants, checked against its stated build and placed on the study's."""
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass
-from functools import cached_property
+from collections.abc import Collection, Iterator, Mapping
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
+from annorisk.config.reference import Genome
 from annorisk.config.sources import Source
 from annorisk.errors import InputError
 from annorisk.formats.variant_columns import build_mentioned
@@ -16,48 +15,41 @@ from annorisk.variants.chromosomes import CHROMOSOMES, LENGTHS, chromosome_rank,
 from annorisk.variants.liftover import ALLELE_COLUMNS, lift, read_chain
 
 
-@dataclass
-class Genome:
-    """The study's build, and how inputs get onto it."""
-
-    build: str
-    chromosomes: Sequence[str]
-    chains: Mapping[str, Source]
-
-    @classmethod
-    def of(cls, build: str, chromosomes: Sequence[str], chains: Mapping[str, dict]) -> "Genome":
-        return cls(build, chromosomes, {name: Source.model_validate(chain) for name, chain in chains.items()})
-
-    @cached_property
-    def chain_blocks(self) -> dict[str, pd.DataFrame]:
-        blocks = {build: read_chain(source.file[0]) for build, source in self.chains.items()}
-        for build, chain in blocks.items():
-            runs = _build_with(chain.attrs["from_lengths"]), _build_with(chain.attrs["to_lengths"])
-            if all(runs) and runs != (build, self.build):
-                cause = f"this chain runs from {runs[0]} to {runs[1]}, not from {build} to {self.build}"
-                raise InputError(cause, self.chains[build].file[0])
-        return blocks
+def chain_onto(genome: Genome, build: str) -> pd.DataFrame:
+    """The chain from a build to the study's."""
+    path = next((source.file[0] for name, source in genome.chains.items() if name == build), None)
+    if path is None:
+        raise InputError(f"the variants are on {build}, so the chain from there to {genome.build} is needed")
+    chain = read_chain(path)
+    runs = _build_with(chain.attrs["from_lengths"]), _build_with(chain.attrs["to_lengths"])
+    if all(runs) and runs != (build, genome.build):
+        raise InputError(f"this chain runs from {runs[0]} to {runs[1]}, not from {build} to {genome.build}", path)
+    return chain
 
 
 def iter_variants(source: Source, genome: Genome, wanted: Collection[str] = ()) -> Iterator[pd.DataFrame]:
     """Every row of every file, in blocks and in order.
 
-    A row that cannot be used has its `problem`, and `pos` 0 if it has no place. `input_chrom` and `input_pos` are as
-    the file gave them.
+    A row that cannot be used has its `problem`, and `pos` 0 if it has no place. The columns that start with `input_`
+    are as the file gave them.
     """
     build = source.build or genome.build
+    chain = chain_onto(genome, build) if build != genome.build else None
     for path in source.paths(genome.chromosomes):
         listed = open_variant_list(path, source.columns, wanted)
         for block in listed.blocks:
             block["chrom"] = normalise_chromosomes(block["chrom"])
             _place_by_id(block)
+            if (pseudoautosomal := (block["chrom"] == "MT") & (block["pos"] > LENGTHS[build]["MT"])).any():
+                block.loc[pseudoautosomal, "chrom"] = "X"  # 25 is MT in GWAS-SSF, but part of X in PLINK
             _check_build(block, listed.build, build, path)
             block = block.drop(columns="genome", errors="ignore")
             block = block.assign(source=path, input_chrom=block["chrom"], input_pos=block["pos"])
+            block = block.assign(input_ref=block["ref"], input_alt=block["alt"])
             unplaced = block["chrom"].isna() | (block["pos"] == 0)
             _note(block, unplaced, "no position")
-            if build != genome.build:
-                unplaced = _lift_in_place(block, genome.chain_blocks[build])
+            if chain is not None:
+                unplaced = _lift_in_place(block, chain)
                 _note(block, unplaced, f"no single place on {genome.build}")
             block.loc[unplaced, "pos"] = 0
             yield block

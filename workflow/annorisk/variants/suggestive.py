@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import pandas as pd
 
-from annorisk.config.reference import Ld
+from annorisk.config.reference import Genome, Ld
 from annorisk.config.replication import Replication
 from annorisk.config.sources import Source
 from annorisk.errors import InputError
@@ -14,7 +14,7 @@ from annorisk.variants.hits import at_most, below
 from annorisk.variants.ledger import Ledger
 from annorisk.variants.lookup import match_variants
 from annorisk.variants.nearby import SIGNAL_BP, clump
-from annorisk.variants.reading import Genome, check_same_build, iter_variants, with_alleles
+from annorisk.variants.reading import check_same_build, iter_variants, with_alleles
 from annorisk.variants.table import distinct, in_genome_order, is_among
 
 if TYPE_CHECKING:

@@ -1,0 +1,38 @@
+PYTHON ?= python3
+CORES ?= all
+BIN := $(CURDIR)/.venv/bin
+export PATH := $(BIN):$(PATH)
+
+.PHONY: demo test lint bench lock
+
+demo: .venv/installed
+	snakemake --cores $(CORES)
+
+test: lint
+	pytest --numprocesses auto --dist loadgroup
+
+lint: .venv/installed-dev
+	ruff check .
+	ruff format --check .
+	mypy
+	snakefmt --check Snakefile workflow
+	snakemake --lint
+
+bench: .venv/installed-dev
+	python benchmarks/run.py $(BENCH)
+
+# After a change to the dependencies in pyproject.toml. Needs uv.
+lock:
+	uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate \
+		pyproject.toml --output-file envs/requirements.txt
+	uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate \
+		pyproject.toml --extra dev --constraint envs/requirements.txt --output-file envs/requirements-dev.txt
+
+.venv/installed: envs/requirements.txt pyproject.toml
+	test -x "$(BIN)/python" || $(PYTHON) -m venv .venv
+	"$(BIN)/python" -m pip install --quiet --no-deps --requirement $< --editable .
+	touch $@
+
+.venv/installed-dev: envs/requirements-dev.txt .venv/installed
+	"$(BIN)/python" -m pip install --quiet --no-deps --requirement $<
+	touch $@

@@ -1,0 +1,1 @@
+"""Scores for a user's own variants, and what is made of them: loci, priors and exports."""

@@ -1,0 +1,62 @@
+"""Every row of a user's file back, in its order, with a score and percentile or the reason why it has none."""
+
+from collections.abc import Iterator
+
+import pandas as pd
+import pyarrow as pa
+from tqdm import tqdm
+
+from annorisk.config.sources import Source
+from annorisk.errors import InputError
+from annorisk.evaluation.fitted import FittedModel
+from annorisk.formats.variant_columns import ASSOCIATION
+from annorisk.ranking.annotating import Annotations
+from annorisk.ranking.drivers import drivers
+from annorisk.variants.reading import iter_variants, with_alleles
+
+_TEXT = ("id", "input_chrom", "chrom", "ref", "alt", "input_ref", "input_alt", "a1", "a2", "reason", "drivers")
+SCORED = pa.schema(
+    dict.fromkeys(("line", "input_pos", "pos"), pa.int64())
+    | dict.fromkeys(_TEXT, pa.large_string())
+    | dict.fromkeys(("mlog10p", "z", "n", "score", "percentile"), pa.float64())
+)
+
+
+def score_file(source: Source, model: FittedModel, annotations: Annotations) -> Iterator[pd.DataFrame]:
+    """Blocks with the columns of `SCORED`: those named `input_` on the file's build, the others on the model's."""
+    read = scored = 0
+    reasons: list[str] = []
+    with tqdm(desc="Scoring", unit=" variants", unit_scale=True, delay=10, mininterval=5) as progress:
+        for block in iter_variants(source, annotations.genome, (*ASSOCIATION, "maf")):
+            if not read:
+                annotations.known.check_build(block)
+            annotations.known.place(block)
+            block = with_alleles(block)
+            result = score_variants(block[block["problem"].isna()], model, annotations).reindex(block.index)
+            reason = block["problem"].mask(block["problem"].isna() & result["score"].isna(), "not annotated")
+            read, scored = read + len(block), scored + result["score"].count()
+            reasons = reasons or reason.dropna().head(1).tolist()
+            progress.update(len(block))
+            absent = {name: None for name in _TEXT if name not in block}
+            yield block.assign(**absent | {"reason": reason, **result}).reindex(columns=SCORED.names)
+    if not scored:
+        cause = (
+            f"none of its {read:,} rows can be scored; the first because it has: {reasons[0]}" if read else "no rows"
+        )
+        raise InputError(cause, source.file[0])
+
+
+def score_variants(variants: pd.DataFrame, model: FittedModel, annotations: Annotations) -> pd.DataFrame:
+    """`score`, `percentile` and `drivers` of the variants that are annotated, each by the fit that never saw it."""
+    parts = [pd.DataFrame({"score": [], "drivers": pd.array([], "str")}, index=variants.index[:0])]
+    for features in annotations.blocks(variants) if len(variants) else ():
+        matrix = model.matrix(features)
+        for fit, rows in model.by_fit(variants["chrom"].loc[features.index]):
+            own = matrix[rows]
+            part = {
+                "score": model.on_common_scale(fit, fit.score(own)),
+                "drivers": drivers(fit, own, annotations.groups),
+            }
+            parts.append(pd.DataFrame(part, index=features.index[rows]))
+    result = pd.concat(parts)
+    return result.assign(percentile=model.percentile(result["score"].to_numpy()))

@@ -1,0 +1,135 @@
+# Scores for the user's own variants, by default from the model that inner folds choose.
+
+from annorisk.config.scoring import CHOSEN
+
+TARGETS += [f"<results>/scores/{name}.tsv.gz" for name in study.score]
+CHOICES = "<results>/tables/choices/{classifier}.tsv"
+
+
+def candidates(wildcards):
+    return study.candidates(wildcards.classifier)
+
+
+def candidate_sets(wildcards):
+    return list(dict.fromkeys(name for name, _ in candidates(wildcards)))
+
+
+def model_file(name):
+    return SAVED_MODEL.format(**name._asdict())
+
+
+def model_files(name):
+    """What a model reads when it scores: its sets' files and indexes, the panel, and its pool."""
+    names = (
+        [name.annotations] if name.annotations != CHOSEN else [each for each, _ in study.candidates(name.classifier)]
+    )
+    sets = {part: each for annotations in names for part, each in declared_sets(annotations).items()}
+    indexes = [file for part in sets if part in TRACK_SETS for file in track_files(part)]
+    return list(dict.fromkeys(files_of(sets, pool_of(name.classifier), CHAINS) + indexes + list(PANEL.values())))
+
+
+def scoring_model(wildcards):
+    return model_file(study.scoring_model(wildcards.name))
+
+
+def scoring_files(wildcards):
+    return model_files(study.scoring_model(wildcards.name))
+
+
+def scored_input(wildcards):
+    return study.score[wildcards.name].reading()
+
+
+rule try_candidate:
+    """Measure one annotation set and algorithm on the inner folds of the `ranking` protocol."""
+    input:
+        variants=FIT_VARIANTS.replace("{protocol}", "ranking"),
+        features=FIT_FEATURES.replace("{protocol}", "ranking"),
+    output:
+        "<results>/work/classifiers/{classifier}/ranking/trials/{annotations}/{model}.parquet",
+    log:
+        "<results>/logs/classifiers/{classifier}/ranking/trials/{annotations}/{model}.log",
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=memory(700, 60),
+        runtime=minutes(15, 2000),
+    params:
+        seed=study.seed,
+        code=lambda wildcards: estimator_code("try_candidate", ALGORITHMS[wildcards.model]),
+    script:
+        "../scripts/try_candidate.py"
+
+
+rule fit_chosen:
+    input:
+        variants=FIT_VARIANTS.replace("{protocol}", "ranking"),
+        trials=lambda wildcards: [
+            rules.try_candidate.output[0].format(**wildcards, annotations=name, model=model)
+            for name, model in candidates(wildcards)
+        ],
+        features=lambda wildcards: [
+            FIT_FEATURES.format(**wildcards, protocol="ranking", annotations=name)
+            for name in candidate_sets(wildcards)
+        ],
+        declarations=lambda wildcards: [SET_DECLARATION.format(annotations=name) for name in candidate_sets(wildcards)],
+        pool=POOL_DECLARATION,
+    output:
+        model=SAVED_MODEL.format(classifier="{classifier}", annotations=CHOSEN, model=CHOSEN, protocol="ranking"),
+        choices=CHOICES,
+    log:
+        "<results>/logs/classifiers/{classifier}/ranking/fit_chosen.log",
+    conda:
+        ENVIRONMENT
+    threads: 2
+    resources:
+        mem_mb=memory(700, 60),
+        runtime=minutes(15, 2000),
+    params:
+        candidates=lambda wildcards: [list(candidate) for candidate in candidates(wildcards)],
+        sets=candidate_sets,
+        seed=study.seed,
+        code=code("fit_chosen", "models"),
+    script:
+        "../scripts/fit_chosen.py"
+
+
+rule score_variants:
+    input:
+        variants=lambda wildcards: files_of(scored_input(wildcards), chains_for(scored_input(wildcards))),
+        model=scoring_model,
+        annotations=scoring_files,
+    output:
+        "<results>/work/scores/{name}/ranking.parquet",
+    log:
+        "<results>/logs/scores/{name}/score_variants.log",
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=memory(1000, 5, most_mb=2000),
+        runtime=minutes(15, 120),
+    params:
+        source=lambda wildcards: plain(scored_input(wildcards)),
+        genome=lambda wildcards: genome_for(scored_input(wildcards)),
+        code=code("score_variants", "models"),
+    script:
+        "../scripts/score_variants.py"
+
+
+rule list_scores:
+    input:
+        rules.score_variants.output[0],
+    output:
+        "<results>/scores/{name}.tsv.gz",
+    log:
+        "<results>/logs/scores/{name}/list_scores.log",
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=memory(800),
+        runtime=minutes(5, 5),
+    params:
+        code=code("list_scores"),
+    script:
+        "../scripts/list_scores.py"
