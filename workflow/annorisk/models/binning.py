@@ -62,15 +62,16 @@ def _bin_column(values: NDArray, ordered: NDArray, codes: NDArray, lowest: NDArr
         values_left -= 1
         start = end
 
-    # A binary search of all rows in step has no branch to mispredict.
-    step = 1
-    while 2 * step < bins:
-        step *= 2
+    # A binary search of all rows in step, a bit at a time, has no branch to mispredict.
+    bit = 0
+    while 2 << bit < bins:
+        bit += 1
+    middle = lowest[1 << bit]
     for i in range(rows):
-        codes[i] = step * (values[i] >= lowest[step])
-    while step > 1:
-        step //= 2
-        above = lowest[step:]
+        codes[i] = (values[i] >= middle) << bit
+    while bit > 0:
+        bit -= 1
+        above = lowest[1 << bit :]
         for i in range(rows):
-            codes[i] += step * (values[i] >= above[codes[i]])
+            codes[i] |= (values[i] >= above[codes[i]]) << bit
     return bins

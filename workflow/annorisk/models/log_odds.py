@@ -1,4 +1,4 @@
-"""Scores read as log odds, where hits and controls are equally likely beforehand."""
+"""Scores as log odds, hits and controls being equally likely beforehand, and tuning by their loss."""
 
 from collections.abc import Iterable
 from typing import Protocol, TypeVar
@@ -68,9 +68,10 @@ def fit_log_odds(is_hit: NDArray[np.bool_], scores: NDArray) -> tuple[NDArray[np
     evidence = 1 / np.sum(row_weights**2)  # the effective number of rows
 
     def objective(line: NDArray) -> tuple[float, NDArray]:
-        log_odds, slopes = design @ line, line[:-1]
+        # einsum adds in one order, however many threads BLAS has.
+        log_odds, slopes = np.einsum("ij,j", design, line), line[:-1]
         pull = (_TOWARDS_EQUAL * (slopes - slopes.mean()) + _TOWARDS_ZERO * slopes) / evidence
-        gradient = design.T @ (row_weights * (expit(log_odds) - is_hit)) + np.append(pull, 0)
+        gradient = np.einsum("ij,i", design, row_weights * (expit(log_odds) - is_hit)) + np.append(pull, 0)
         return balanced_log_loss(is_hit, log_odds) + pull @ slopes / 2, gradient
 
     # A slope of zero would lose the ranking, and a weak signal's best slope can be zero by chance.
