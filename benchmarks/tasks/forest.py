@@ -1,0 +1,113 @@
+"""The balanced forest beside ranger and imbalanced-learn, and its scoring beside scikit-learn's.
+
+imbalanced-learn can hold scikit-learn back, so it is timed only where it has an environment of its own:
+
+    python3 -m venv benchmarks/.venv && benchmarks/.venv/bin/pip install imbalanced-learn
+"""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+from sklearn.ensemble import RandomForestClassifier
+from sklearn.metrics import roc_auc_score
+from sklearn.tree import DecisionTreeClassifier
+
+from annorisk.models.forest import BalancedForest
+from harness import ROOT, Result, measure, run_command
+from matrices import ROW_FACTORS, SHAPES, simulate, study_matrix
+
+PEER_PYTHON = ROOT / "benchmarks" / ".venv" / "bin" / "python"
+ROWS_SCORED = 1_000_000
+
+# Each peer prints its CPU seconds for fitting and predicting, then its scores.
+RANGER = """
+size <- as.integer(commandArgs(TRUE))
+read <- function(file) matrix(readBin(file, "double", file.size(file) / 4, 4), ncol = size[1], byrow = TRUE,
+    dimnames = list(NULL, paste0("x", 1:size[1])))
+train <- read("train"); test <- read("test"); y <- factor(readBin("y", "integer", nrow(train), 1))
+library(ranger)
+took <- system.time({
+    forest <- ranger(x = train, y = y, num.trees = 100, probability = TRUE, oob.error = FALSE, seed = 1,
+        sample.fraction = rep(size[2] / length(y), 2), min.node.size = size[2] / 5, num.threads = 1,
+        verbose = FALSE)
+    scores <- predict(forest, test, num.threads = 1, verbose = FALSE)$predictions[, "1"]
+})
+cat(took[[1]] + took[[2]], scores)
+"""
+IMBALANCED_LEARN = """
+import sys, time
+import numpy as np
+from imblearn.ensemble import BalancedRandomForestClassifier
+columns, m = map(int, sys.argv[1:])
+train, test = (np.fromfile(name, "f4").reshape(-1, columns) for name in ("train", "test"))
+forest = BalancedRandomForestClassifier(
+    100, min_samples_split=m // 5, sampling_strategy="all", replacement=True, bootstrap=False, random_state=1
+)
+start = time.process_time()
+scores = forest.fit(train, np.fromfile("y", "i1")).predict_proba(test)[:, 1]
+print(time.process_time() - start, *scores)
+"""
+
+
+def run(size: str, scratch: Path) -> Iterator[Result]:
+    BalancedForest(n_trees=1).fit(*simulate(500, 14)).predict(np.zeros((1, 14)))  # loads the kernels
+    for shape in SHAPES:
+        yield fit_and_predict(shape, size, scratch)
+    yield score_many(size)
+
+
+def fit_and_predict(shape: str, size: str, scratch: Path) -> Result:
+    """The shape's rows train the forest, and two thirds as many test it, as in the study's split."""
+    rows, columns = int(SHAPES[shape][0] * ROW_FACTORS[size]), SHAPES[shape][1]
+    X, y = simulate(rows * 5 // 3, columns)
+    train, test = X[:rows], X[rows:]
+    ours = measure(lambda: BalancedForest().fit(train, y[:rows]).predict_proba(test)[:, 1], repeats=2)
+
+    train.tofile(scratch / "train")
+    test.tofile(scratch / "test")
+    y[:rows].tofile(scratch / "y")
+    (scratch / "ranger.R").write_text(RANGER)
+    commands = {"ranger": ["Rscript", "ranger.R"]}
+    if PEER_PYTHON.exists():
+        commands["imbalanced-learn"] = [str(PEER_PYTHON), "-c", IMBALANCED_LEARN]
+    printed = {
+        peer: np.array(run_command(*command, str(columns), str(y[:rows].sum()), cwd=scratch).value.split(), float)
+        for peer, command in commands.items()
+    }
+    fastest = min(printed, key=lambda peer: printed[peer][0])
+    reseeded = BalancedForest(random_state=1).fit(train, y[:rows]).predict_proba(test)[:, 1]
+    agrees = all(alike(y[rows:], ours.value, reseeded, numbers[1:]) for numbers in printed.values())
+    return Result(f"forest_{shape}", size, fastest, printed[fastest][0], ours.seconds, ours.peak_mib, agrees)
+
+
+def score_many(size: str) -> Result:
+    X, y = study_matrix("gagliano")
+    forest, reference = BalancedForest().fit(X, y), scikit_learn_forest(X, y)
+    many = np.resize(X, (int(ROWS_SCORED * ROW_FACTORS[size]), X.shape[1]))
+    ours = measure(lambda: forest.predict_proba(many)[:, 1])
+    # scikit-learn is fastest on blocks that stay in the cache from tree to tree.
+    blocks = np.array_split(many, len(many) // 20_000)
+    theirs = measure(lambda: np.concatenate([reference.predict_proba(block)[:, 1] for block in blocks]))
+    reseeded = BalancedForest(random_state=1).fit(X, y).predict_proba(X)[:, 1]
+    agrees = alike(y, ours.value[: len(X)], reseeded, theirs.value[: len(X)])
+    return Result("forest_scoring", size, "scikit-learn", theirs.seconds, ours.seconds, ours.peak_mib, agrees)
+
+
+def scikit_learn_forest(X: NDArray, y: NDArray) -> RandomForestClassifier:
+    """Its forest cannot draw balanced samples, so it is handed trees that were grown on them."""
+    random, m = np.random.default_rng(1), int(y.sum())
+    forest = RandomForestClassifier(max_depth=1, max_samples=100).fit(X, y)
+    for seed in range(forest.n_estimators):
+        rows = np.concatenate([random.choice(np.flatnonzero(y == label), m) for label in (0, 1)])
+        tree = DecisionTreeClassifier(max_features="sqrt", min_samples_split=m // 5, random_state=seed)
+        forest.estimators_[seed] = tree.fit(X[rows], y[rows])
+    return forest
+
+
+def alike(labels: NDArray, ours: NDArray, reseeded: NDArray, theirs: NDArray) -> bool:
+    """Forests are random. A peer's scores may differ from ours about as much as another seed's do."""
+    auc_gap = abs(roc_auc_score(labels, ours) - roc_auc_score(labels, theirs))
+    auc_error = np.sqrt(1 / (12 * labels.sum()))
+    return bool(auc_gap < 2 * auc_error and np.abs(ours - theirs).mean() < 1.5 * np.abs(ours - reseeded).mean())
