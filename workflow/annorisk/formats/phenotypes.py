@@ -94,6 +94,8 @@ def _rows(path: FilePath, cohort: Cohort) -> pd.DataFrame:
         matching = sorted(column for column in header if fnmatchcase(column.lower(), name.lower()))
         if not matching:
             raise InputError(f"no column matches {name}. The header has: {', '.join(header[:30])}", path)
+        if both := [name for name in cohort.covariates if name.lower() in map(str.lower, matching)]:
+            raise InputError(f"{both[0]} matches the `status` pattern, and cannot also be a covariate", path)
         status += matching
     fields = {f"status {name}": (name,) for name in status}
     fields |= {f"covariate {name}": (name,) for name in cohort.covariates}

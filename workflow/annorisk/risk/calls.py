@@ -21,17 +21,18 @@ class Calls:
     @classmethod
     def from_alt_counts(cls, block: np.ndarray) -> tuple[Self, np.ndarray]:
         """The calls of a block of sites × people (-1 for missing), and where alt is the minor allele."""
-        calls = cls._from_counts(block)
+        calls = cls.from_counts(block)
         alt_is_minor = calls.frequency() <= 0.5
         if not alt_is_minor.all():
             block = block.copy()
             major = block[~alt_is_minor]
             block[~alt_is_minor] = np.where(major < 0, major, 2 - major)
-            calls = cls._from_counts(block)
+            calls = cls.from_counts(block)
         return calls, alt_is_minor
 
     @classmethod
-    def _from_counts(cls, block: np.ndarray) -> Self:
+    def from_counts(cls, block: np.ndarray) -> Self:
+        """The calls of such a block that counts the minor allele already."""
         sites, people = block.shape
         places = np.flatnonzero(block != 0)
         values = block.ravel()[places]

@@ -3,7 +3,8 @@
 import numpy as np
 from scipy import sparse
 
-from annorisk.risk.people import People, Variants
+from annorisk.risk.calls import Calls
+from annorisk.risk.people import Variants
 
 
 def gene_weights(variants: Variants, frequency: np.ndarray, included: np.ndarray) -> sparse.csc_array:
@@ -19,8 +20,8 @@ def gene_weights(variants: Variants, frequency: np.ndarray, included: np.ndarray
     return sparse.csc_array((weights, places), shape=(len(frequency), len(variants.genes)))
 
 
-def gene_scores(people: People) -> sparse.csc_array:
+def gene_scores(variants: Variants, calls: Calls) -> sparse.csc_array:
     """People × genes, at these people's own frequencies, with a missing call counted as 2p."""
-    frequency = people.calls.frequency()
+    frequency = calls.frequency()
     everything = np.ones(len(frequency), bool)
-    return people.calls.dosage(frequency) @ gene_weights(people.variants, frequency, everything)
+    return calls.dosage(frequency) @ gene_weights(variants, frequency, everything)
