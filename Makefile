@@ -3,7 +3,7 @@ CORES ?= all
 BIN := $(CURDIR)/.venv/bin
 export PATH := $(BIN):$(PATH)
 
-.PHONY: demo test lint bench lock
+.PHONY: demo test lint bench docs lock
 
 demo: .venv/installed
 	snakemake --cores $(CORES)
@@ -20,6 +20,10 @@ lint: .venv/installed-dev
 
 bench: .venv/installed-dev
 	python benchmarks/run.py $(BENCH)
+
+# After a change to the config's definition.
+docs: .venv/installed
+	python -m annorisk.config.manual > config/README.md
 
 # After a change to the dependencies in pyproject.toml. Needs uv.
 lock:

@@ -1,9 +1,7 @@
 # Inputs that the config gives as URLs.
 
 
-def download_of(wildcards):
-    folder = Path(study.pathvars.resources, "downloads", wildcards.folder)
-    return study.downloads[str(folder / wildcards.name)]
+include: "wiring/downloads.smk"
 
 
 # A shell rule without a digest of its code, so that neither an upgrade nor a reinstall fetches anything again.

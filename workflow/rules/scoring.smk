@@ -1,43 +1,7 @@
 # Scores for the user's own variants, by default from the model that inner folds choose.
 
-from annorisk.config.scoring import CHOSEN
 
-TARGETS += [f"<results>/scores/{name}.tsv.gz" for name in study.score]
-CHOICES = "<results>/tables/choices/{classifier}.tsv"
-
-
-def candidates(wildcards):
-    return study.candidates(wildcards.classifier)
-
-
-def candidate_sets(wildcards):
-    return list(dict.fromkeys(name for name, _ in candidates(wildcards)))
-
-
-def model_file(name):
-    return SAVED_MODEL.format(**name._asdict())
-
-
-def model_files(name):
-    """What a model reads when it scores: its sets' files and indexes, the panel, and its pool."""
-    names = (
-        [name.annotations] if name.annotations != CHOSEN else [each for each, _ in study.candidates(name.classifier)]
-    )
-    sets = {part: each for annotations in names for part, each in declared_sets(annotations).items()}
-    indexes = [file for part in sets if part in TRACK_SETS for file in track_files(part)]
-    return list(dict.fromkeys(files_of(sets, pool_of(name.classifier), CHAINS) + indexes + list(PANEL.values())))
-
-
-def scoring_model(wildcards):
-    return model_file(study.scoring_model(wildcards.name))
-
-
-def scoring_files(wildcards):
-    return model_files(study.scoring_model(wildcards.name))
-
-
-def scored_input(wildcards):
-    return study.score[wildcards.name].reading()
+include: "wiring/scoring.smk"
 
 
 rule try_candidate:
@@ -133,3 +97,27 @@ rule list_scores:
         code=code("list_scores"),
     script:
         "../scripts/list_scores.py"
+
+
+rule report_scores:
+    input:
+        scores="<results>/work/scores/{name}/ranking.parquet",
+        model=scoring_model,
+        choices=scoring_choices,
+    output:
+        "<results>/work/sections/scores/{name}.json",
+    log:
+        "<results>/logs/scores/{name}/report_scores.log",
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=memory(800),
+        runtime=minutes(5, 5),
+    params:
+        simulated=study.simulated,
+        code=code("report_scores"),
+    script:
+        "../scripts/report_scores.py"
+
+
+SECTIONS.extend(expand(rules.report_scores.output, name=study.score))

@@ -1,35 +1,7 @@
 # Annotation sets made of tracks. Each file is indexed once, whichever sets and studies measure it.
 
-from annorisk.config.reference import Genome
-from annorisk.config.track_indexes import Reading
 
-TRACK_SETS = {name: annotations for name, annotations in study.annotations.items() if annotations.tracks}
-
-
-def readings_of(annotations):
-    genome = Genome.model_validate(genome_for(annotations))
-    readings = (Reading.of(track, genome) for track in annotations.tracks.values())
-    return {reading.key: reading for reading in readings}
-
-
-SET_READINGS = {name: readings_of(annotations) for name, annotations in TRACK_SETS.items()}
-READINGS = {key: reading for readings in SET_READINGS.values() for key, reading in readings.items()}
-
-
-def track_files(annotations):
-    """A set's indexes, and the files that are read in place."""
-    files = []
-    for key, reading in SET_READINGS[annotations].items():
-        if not reading.track.in_place:
-            files.append(f"<resources>/tracks/{key}.index")
-        files += files_of(reading.track if reading.track.in_place else None, reading.onto)
-    return list(dict.fromkeys(files))
-
-
-def annotation_minutes(wildcards, input, attempt):
-    readings = SET_READINGS[wildcards.annotations].values()
-    per_file = sum(600 if reading.track.remote else 30 if reading.track.per_base else 1 for reading in readings)
-    return attempt * (5 + per_file)
+include: "wiring/tracks.smk"
 
 
 rule index_track:

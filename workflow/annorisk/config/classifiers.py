@@ -18,7 +18,7 @@ def _known_algorithm(name: str) -> str:
 
 AlgorithmName = Annotated[str, AfterValidator(_known_algorithm)]
 Protocol = Literal["paper", "held_out", "ranking"]
-Kind = Literal["catalogue", "disease", "lists", "labelled"]
+Kind = Literal["catalogue", "disease", "lists"]
 Property = Literal["maf", "ld", "tss_distance", "consequence"]
 
 
@@ -45,7 +45,7 @@ class Labelling(HitFilter):
     labelled: Source | None = None
     """In place of `hits` and `controls`: one table with a `label` column, and perhaps a `match_group`."""
     kind: Kind | None = None
-    """How hits and controls are paired. Follows from the other settings and the name unless given."""
+    """`catalogue`, `disease` or `lists`, where it is not to follow from the inputs and the other settings."""
     controls_per_hit: int = Field(10, ge=1)
     """The most controls drawn for each hit."""
     controls_within_bp: int | None = Field(None, ge=1)
@@ -53,7 +53,7 @@ class Labelling(HitFilter):
     exclude_exons: bool = False
     """Keep only variants outside the gene model's exons. On for `hgmd_nonexonic`."""
     match: OneOrMore[Property] | None = None
-    """What `held_out` matches controls on, besides the chromosome. The default depends on `kind`."""
+    """What `held_out` matches on: `maf`, `ld`, `tss_distance`, `consequence`. The default depends on `kind`."""
 
 
 class Classifier(Labelling):

@@ -20,7 +20,7 @@ class Source(Settings):
     file: OneOrMore[str] = Field(min_length=1)
     """Paths or URLs. `{chrom}` stands for each of the study's chromosomes."""
     build: Build | None = None
-    """The genome build, where it is not the study's."""
+    """`GRCh37`, `GRCh38` or `NCBI36` (or `hg19`, `hg38`, `hg18`), where it is not the study's."""
     columns: dict[str, str] = {}
     """Names of columns that are not recognised, such as `{pos: pos_hg19}`."""
     sha256: OneOrMore[Checksum] = []

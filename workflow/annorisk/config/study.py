@@ -66,9 +66,10 @@ class Study(Settings):
     published_scores: dict[Name, Source] = {}
     """Scores that are compared as they are. A `cadd` set brings CADD's own, under its name and `_score`."""
     models: OneOrMore[AlgorithmName] = ["elastic_net", "random_forest", "svm"]
-    """The algorithms."""
+    """The algorithms: `elastic_net`, `random_forest`, `random_forest_full`, `svm`, `boosting`, `neural_net`, `svm_rbf`,
+    `ensemble`."""
     protocols: OneOrMore[Protocol] = ["paper", "held_out"]
-    """How variants are split into training and test rows."""
+    """Any of `paper`, `held_out` and `ranking`: see [protocols](../docs/protocols.md)."""
     replication: dict[Name, Replication] = {}
     """Pairs of an earlier and a later GWAS."""
     score: dict[Name, ScoreInput] = {}

@@ -33,13 +33,14 @@ class KnownVariants:
             described = described.fillna(self._panel.lookup(variants)[["maf", "partners"]].astype(float))
         return described.fillna(variants[variants.columns.intersection(["maf"])])
 
-    def place(self, variants: pd.DataFrame) -> None:
+    def place(self, variants: pd.DataFrame, same_build: bool) -> None:
         """Give the variants that have only an rsID, as METAL's do, the pool's position for it."""
         wanted = (variants["problem"] == "no position") & variants["id"].str.startswith("rs")
         if wanted.any() and len(self._pool):
             found = self._by_name.reindex(variants.loc[wanted, "id"]).set_axis(variants.index[wanted]).dropna()
-            variants.loc[found.index, "chrom"] = found["chrom"]
-            variants.loc[found.index, "pos"] = found["pos"].astype("int64")
+            for prefix in ("", "input_") if same_build else ("",):
+                variants.loc[found.index, f"{prefix}chrom"] = found["chrom"]
+                variants.loc[found.index, f"{prefix}pos"] = found["pos"].astype("int64")
             variants.loc[found.index, "problem"] = None
 
     def check_build(self, variants: pd.DataFrame) -> None:

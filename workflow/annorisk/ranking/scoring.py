@@ -30,7 +30,7 @@ def score_file(source: Source, model: FittedModel, annotations: Annotations) -> 
         for block in iter_variants(source, annotations.genome, (*ASSOCIATION, "maf")):
             if not read:
                 annotations.known.check_build(block)
-            annotations.known.place(block)
+            annotations.known.place(block, same_build=source.build in (None, annotations.genome.build))
             block = with_alleles(block)
             result = score_variants(block[block["problem"].isna()], model, annotations).reindex(block.index)
             reason = block["problem"].mask(block["problem"].isna() & result["score"].isna(), "not annotated")
