@@ -5,8 +5,8 @@ import pandas as pd
 
 from annorisk.simulate.genome import Genome
 
-SNP_SPACING = 5_000
-BLOCK_LENGTH = 40_000
+SNP_SPACING = 4_000
+BLOCK_LENGTH = 30_000
 POPULATIONS = {"CEU": ("EUR", 70), "GBR": ("EUR", 60), "TSI": ("EUR", 70), "YRI": ("AFR", 24)}
 RECURRENT_MUTATION = 0.004  # keeps r² between SNPs of one branch a little under 1
 

@@ -14,7 +14,7 @@ from annorisk.simulate.truth import draw, log_weight
 CHROMOSOMES = tuple(str(number) for number in range(13, 23))
 LENGTH = 12_000_000
 FIRST_RSID = 9_000_000_001  # far above any real one
-ON_ARRAYS = 0.7
+ON_ARRAYS = 0.85
 # Counts for each Mb of genome.
 SIGNALS, SUGGESTIVE, DISEASE_VARIANTS = 2.5, 2.5, 3.0
 NEIGHBOURS_A_HIT = 4
