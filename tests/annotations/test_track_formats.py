@@ -23,6 +23,8 @@ TWO_BASES = {
     "spaces and CRLF": ("chr1~~10~12\r\n", {}),
     "header": ("Peaks~of~2020\nname;Chr;Start;End\nx;chr1;10;12\n", {}),
     "GRanges": ('"seqnames","start","end","width"\n"chr1",11,12,2\n', {}),
+    "commented header": ("#~chrom~start~end\nchr1 10 12\n", {}),
+    "MACS": ("#~Command~line\n\nchr start end length abs_summit\nchr1 11 12 2 11\n", {}),
     "narrowPeak": ("chr1 10 12 . 0 . 15 -1 -1 -1\n", {}),
     "gff": ("##gff-version~3\nchr1 x peak 11 12 . . . ID=a\n", {}),
     "gff by type": (
@@ -105,6 +107,8 @@ def test_a_bad_file_is_refused_with_its_cause(tmp_path, text, track, message):
         ({"file": "a.bw", "measure": "count"}, "measured by value, mean or sum"),
         ({"file": "a.bw", "flank": 5}, "do not apply"),
         ({"file": ["a.bw", "b.bed"]}, "pooled only with one another"),
+        ({"file": "https://example.org/a.bw", "remote": True}, "can stay remote"),
+        ({"file": "a.gz", "format": "tabix", "columns": {"value": "gerp"}}, "column's number"),
         ({"file": "a.fa"}, "needs it"),
         ({"file": "a.bed", "measure": "distance", "window": 5}, "takes no window"),
         ({"file": "a.bed", "label": "x"}, "needs the column"),
@@ -172,10 +176,14 @@ def test_scores_are_the_same_from_every_format(tmp_path, signal, name):
     assert found["mean"].tolist() == pytest.approx(means)
 
 
-def test_a_bigwig_that_is_cut_off_or_of_another_build_is_refused(tmp_path, signal):
+def test_a_bigwig_that_is_cut_off_damaged_or_of_another_build_is_refused(tmp_path, signal):
     (tmp_path / "cut.bw").write_bytes((signal[0] / "a.bw").read_bytes()[:-100])
     with pytest.raises(InputError, match="cut off"):
         column(tmp_path, at(1), str(tmp_path / "cut.bw"))
+    whole = (signal[0] / "a.bw").read_bytes()
+    (tmp_path / "holed.bw").write_bytes(whole[:2000] + bytes(1000) + whole[3000:])
+    with pytest.raises(InputError, match="damaged"):
+        column(tmp_path, at(*range(1, 9000, 100)), str(tmp_path / "holed.bw"))
     pybigtools.open(str(tmp_path / "38.bw"), "w").write({"chr1": 248_956_422}, iter([("chr1", 0, 5, 1.0)]))
     with pytest.raises(InputError, match="those of GRCh38"):
         column(tmp_path, at(1), str(tmp_path / "38.bw"))

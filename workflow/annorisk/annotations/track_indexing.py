@@ -102,7 +102,7 @@ def _rows(track: Track, file: FilePath) -> Iterator[pd.DataFrame]:
     shape = find_shape(file, track.columns, track.format == "variants")
     further = {"label": track.columns["label"]} if "label" in track.columns else {}
     if track.measure == "value":
-        further["value"] = track.columns.get("value") or value_column(shape)
+        further["value"] = track.columns.get("value", "4" if track.format == "bedgraph" else value_column(shape))
     if track.measure == "signed_distance" and ("strand" in track.columns or shape.place("strand") is not None):
         further["strand"] = track.columns.get("strand", "strand")
     for rows in iter_intervals(file, shape, build, further, track.where):

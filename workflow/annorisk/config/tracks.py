@@ -81,7 +81,7 @@ class Track(Source):
 
     @model_validator(mode="after")
     def _complete(self) -> Self:
-        self.format = self.format or ("tabix" if self.remote else _format_of(self.file))
+        self.format = self.format or _format_of(self.file) or ("tabix" if self.remote else None)
         if self.measure is None:
             scores = self.per_base or self.format == "bedgraph" or "value" in self.columns
             self.measure = ("mean" if self.window else "value") if scores else "overlap"
@@ -103,6 +103,8 @@ class Track(Source):
             and "label" not in self.columns,
             "the parts of a gene model have no values or labels": self.feature
             and (self.measure in OF_VALUES or self.label),
+            "the value of a tabix file is given by its column's number, 4 or more": self.format == "tabix"
+            and not re.fullmatch(r"[4-9]|[1-9]\d+", self.columns.get("value", "4")),
             "only a tabix-indexed file of scores can stay remote": self.remote and self.format != "tabix",
         }
 

@@ -2,6 +2,7 @@
 
 import io
 from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from weakref import finalize
 
@@ -28,12 +29,14 @@ class BigWig:
         data = _bytes_of(path, self)
         if data.read(0, 4) != _BIGWIG_MAGIC:
             raise InputError("this is not a bigWig file: its download may have failed", path)
-        # The format repeats its signature at the end.
-        if data.read(data.size - 4, 4) != _BIGWIG_MAGIC:
+        # The format repeats its signature at the end, from version 4 on.
+        if data.read(4, 1) not in (b"\1", b"\2", b"\3") and data.read(data.size - 4, 4) != _BIGWIG_MAGIC:
             raise InputError("the bigWig file is cut off", path)
-        self._file = pybigtools.open(io.FileIO(path))
-        lengths = self._file.chroms()
-        scored = [name for name in lengths if next(self._file.records(name), None)]
+        self._path = path
+        with self._reading():
+            self._file = pybigtools.open(io.FileIO(path))
+            lengths = self._file.chroms()
+            scored = [name for name in lengths if next(self._file.records(name), None)]
         self._names = {chromosome_named(name): name for name in scored}
         self.lengths = {chrom: lengths[name] for chrom, name in self._names.items()}
 
@@ -41,8 +44,19 @@ class BigWig:
         """A range's scores, with NaN for a base that has none."""
         values = np.full(end - start, np.nan)
         if (last := min(end, self.lengths[chrom])) > start:
-            values[: last - start] = self._file.values(self._names[chrom], start, last, fillna=None)
+            with self._reading():
+                values[: last - start] = self._file.values(self._names[chrom], start, last, fillna=None)
         return values
+
+    @contextmanager
+    def _reading(self) -> Iterator[None]:
+        try:
+            yield
+        except BaseException as error:
+            # A damaged block makes the Rust library panic, and that exception's class cannot be imported.
+            if type(error).__name__ not in ("PanicException", "BBIReadError"):
+                raise
+            raise InputError("the bigWig file is damaged", self._path) from None
 
 
 class TabixScores:

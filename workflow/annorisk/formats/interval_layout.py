@@ -37,8 +37,9 @@ class Shape:
 
     @property
     def one_based(self) -> bool:
-        """Whether starts count from 1, as they also do in a table written from R's GRanges."""
-        return self.kind not in ("bed", "genepred") or {"seqnames", "width"} <= self.names.keys()
+        """Whether starts count from 1, as they also do in the tables of GRanges and MACS."""
+        marked = {"seqnames", "width"} <= self.names.keys() or "abssummit" in self.names
+        return self.kind not in ("bed", "genepred") or marked
 
     def place(self, column: str) -> int | None:
         """Where a column is, given its name or its number from 1."""
@@ -53,7 +54,7 @@ def find_shape(path: FilePath, columns: Mapping[str, str], variants: bool = Fals
         if line.startswith(("##", "track ", "browser ")):
             continue
         for separator in SEPARATORS:
-            cells = split_line(line, separator)
+            cells = split_line(line.lstrip("# "), separator)
             if header := _as_header(cells, own):
                 return Shape(header[0], separator, number + 1, len(cells), header[1])
             if not line.startswith("#") and (row := _as_row(cells, own, variants)):
