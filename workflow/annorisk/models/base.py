@@ -30,8 +30,7 @@ class HitClassifier(ClassifierMixin, BaseEstimator):
         rows, labels = validate_data(self, X, y, dtype=dtype, ensure_min_features=0)
         if rows.shape[1] == 0:
             raise CannotFit(
-                "No column is left to learn from: "
-                f"0 feature(s) (shape={rows.shape}) while a minimum of 1 is required."
+                f"No column is left to learn from: 0 feature(s) (shape={rows.shape}) while a minimum of 1 is required."
             )
         check_classification_targets(labels)
         self.classes_ = np.unique(labels)

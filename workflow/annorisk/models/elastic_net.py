@@ -47,9 +47,7 @@ class ElasticNet(LinearScores):
         paths, deviances = _cross_validate(design, weights, fold, alphas, self.n_jobs)
         mean, error = _mean_and_error(deviances, np.bincount(fold, weights))
         on_path = np.arange(len(paths.lambdas)) < paths.lengths[:, None]
-        self.lambdas_, self.deviance_, self.deviance_se_ = np.where(
-            on_path, [paths.lambdas.T, mean.T, error.T], np.nan
-        )
+        self.lambdas_, self.deviance_, self.deviance_se_ = np.where(on_path, [paths.lambdas.T, mean.T, error.T], np.nan)
         steps = one_standard_error_steps(self.deviance_, self.deviance_se_)
         winner = np.argmin(self.deviance_[np.arange(len(alphas)), steps])
         step = steps[winner]
@@ -94,9 +92,7 @@ def _cross_validate(
 
     def paths_without(number: int) -> Paths:
         training = fold != number
-        return fit_paths(
-            LogisticLoss(design, weights * training), alphas, training.sum() < len(design.columns)
-        )
+        return fit_paths(LogisticLoss(design, weights * training), alphas, training.sum() < len(design.columns))
 
     def held_out_deviance(number: int) -> list[Floats]:
         test = LogisticLoss(design, weights * (fold == number))
@@ -107,7 +103,7 @@ def _cross_validate(
         return whole, np.array(list(each(held_out_deviance, range(len(by_fold)))))
 
 
-def _mean_and_error(by_fold: Floats, fold_weights: Floats) -> tuple[Floats, Floats]:
+def _mean_and_error(by_fold: Floats, fold_weights: NDArray) -> tuple[Floats, Floats]:
     mean = np.average(by_fold, axis=0, weights=fold_weights)
     variance = np.average((by_fold - mean) ** 2, axis=0, weights=fold_weights)
     return mean, np.sqrt(variance / (len(by_fold) - 1))

@@ -55,9 +55,7 @@ def fit_paths(loss: LogisticLoss, alphas: Floats, wide: bool) -> Paths:
         # Lanes that finished alphas have left free take further steps of the others.
         stride = np.clip(LANES // len(running), 1, min(LONGEST_STRIDE, LAMBDAS - done))
         steps = slice(done, done + stride)
-        start, guess = (
-            _extrapolate(fits, done, running, stride, degree) for degree in (0, min(2, done - 1))
-        )
+        start, guess = (_extrapolate(fits, done, running, stride, degree) for degree in (0, min(2, done - 1)))
         penalty = Penalty.of(alphas[running], lambdas[steps, running])
         for path, solved in zip(fits, solver.solve(start, guess, penalty), strict=True):
             path[steps, running] = solved.reshape(stride, len(running), *solved.shape[1:])
@@ -81,10 +79,7 @@ def _extrapolate(fits: Point, done: int, alphas: NDArray[np.intp], stride: int, 
     """The next `stride` steps of these alphas, a lane each, on a polynomial through their latest fits."""
     weights, latest = _polynomial_weights(stride, degree), slice(done - degree - 1, done)
     return Point(
-        *(
-            (weights @ path[latest, alphas].reshape(degree + 1, -1)).reshape(-1, *path.shape[2:])
-            for path in fits
-        )
+        *((weights @ path[latest, alphas].reshape(degree + 1, -1)).reshape(-1, *path.shape[2:]) for path in fits)
     )
 
 

@@ -29,6 +29,7 @@ class LanesModel(models.PrimitiveModel):
 
 lanes = Lanes()
 table = types.float32[:, ::1]
+inlined: Any = intrinsic  # untyped, since callers leave out an intrinsic's first argument
 
 
 def zeros(rows: int) -> NDArray[np.float32]:
@@ -43,7 +44,7 @@ def _address(context: Any, builder: ir.IRBuilder, array: ir.Value, row: ir.Value
     return builder.bitcast(builder.gep(data, [builder.mul(row, row.type(LANES))]), VECTOR.as_pointer())
 
 
-@intrinsic
+@inlined
 def load(typing: Any, array: Any, row: Any) -> Any:
     """`array[row]`, of a contiguous array that is LANES wide."""
 
@@ -53,7 +54,7 @@ def load(typing: Any, array: Any, row: Any) -> Any:
     return lanes(table, types.intp), build
 
 
-@intrinsic
+@inlined
 def store(typing: Any, array: Any, row: Any, vector: Any) -> Any:
     """`array[row] = vector`."""
 
@@ -63,7 +64,7 @@ def store(typing: Any, array: Any, row: Any, vector: Any) -> Any:
     return types.void(table, types.intp, lanes), build
 
 
-@intrinsic
+@inlined
 def add_scaled(typing: Any, total: Any, factor: Any, vector: Any) -> Any:
     """`total + factor * vector`."""
 

@@ -92,7 +92,7 @@ class LogisticLoss:
                 self.weights,
                 padded,
                 f32(min(limit, 1e30)),
-                zeros(3 * BLOCK + self.width + 1),
+                scratch,
                 sums,
             )
             losses[some], gradients[some] = sums[-1, : len(batch)], sums[:-1, : len(batch)].T
