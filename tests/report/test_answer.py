@@ -17,7 +17,12 @@ def told(tables, metric="auc"):
     [
         (
             {SVM: 0.5, NET: 1.5, BASELINE: 0},
-            ["Elastic net on gagliano does best", "beats the baseline", "beats the runner-up (Linear SVM", "best of 2"],
+            [
+                "Elastic net on gagliano is the best trained model",
+                "beats the baseline",
+                "beats the runner-up (Linear SVM",
+                "best of 2",
+            ],
             "cannot",
         ),
         ({NET: 1, SVM: 1, BASELINE: 0}, ["cannot be told apart from the runner-up"], "chance"),
@@ -46,6 +51,11 @@ def test_the_numbers_are_those_of_held_out_whichever_way_a_pair_is_listed(metric
     assert f"of {row[metric]:.3f} (95% interval {row[f'{metric}_low']:.3f} to" in text
     assert f"by {-gap.difference:.3f}, paired interval {-gap.difference_high:.3f} to {-gap.difference_low:.3f}" in text
     assert f"flawed published protocol (paper) it scores {tables['auc'][metric][1]:.3f}" in text
+
+
+def test_a_result_from_few_loci_says_so():
+    assert "rests on only" in told(evaluated({NET: 1}, rows=80))
+    assert "rests on only" not in told(evaluated({NET: 1}))
 
 
 def test_published_results_stand_beside_the_same_model():

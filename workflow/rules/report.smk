@@ -74,6 +74,7 @@ TARGETS.append("<results>/report.html")
 rule report_page:
     input:
         sections=SECTIONS,
+        figures=[target for target in TARGETS if "/figures/" in target],
     output:
         page=report(
             "<results>/report.html",

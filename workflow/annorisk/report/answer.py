@@ -7,6 +7,7 @@ import pandas as pd
 
 from annorisk.report.wording import METRICS, Row, leading_first, listing, number
 
+FEW_UNITS = 30
 SETTINGS = {
     "held_out": "on held-out chromosomes",
     "ranking": "on held-out chromosomes, against unmatched controls",
@@ -58,6 +59,8 @@ def answer(accuracy: pd.DataFrame, differences: pd.DataFrame, metric: str) -> li
         return [f"No model could be measured {SETTINGS[leading.protocol]}. The section below says why."]
     best = contenders[0]
     sentences = [_headline(leading, best, alone=len(contenders) == 1)]
+    if best.units < FEW_UNITS:
+        sentences.append(f"That rests on only {best.units} {best.resampled} of the rarer class.")
     baselines = leading.ranked("baseline")
     rivals = [
         ("the strongest baseline" if len(baselines) > 1 else "the baseline", baselines),
@@ -82,8 +85,9 @@ def _headline(standings: Standings, best: Row, alone: bool) -> str:
     interval = "too little data for an interval"
     if pd.notna(low):
         interval = f"95% interval {number(low)} to {number(high)}"
+    verb = "is the best trained model, with" if best.role == "trained" else "does best, with"
     sentence = (
-        f"{best.label} {'reaches' if alone else 'does best, with'} an {METRICS[standings.metric]} of "
+        f"{best.label} {'reaches' if alone else verb} an {METRICS[standings.metric]} of "
         f"{standings.value(best)} ({interval}) {SETTINGS[standings.protocol]}"
     )
     return sentence + (", which is not clearly better than chance." if best.auc_low <= 0.5 else ".")

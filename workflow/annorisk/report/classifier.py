@@ -8,12 +8,11 @@ from matplotlib.figure import Figure
 
 from annorisk.report import classifier_tables as arranged
 from annorisk.report import row_figures, score_figures
-from annorisk.report.answer import Standings, answer
+from annorisk.report.answer import FEW_UNITS, Standings, answer
 from annorisk.report.published import CITATION, LABELS_USED, PUBLISHED, beside_published
 from annorisk.report.section import Section
 from annorisk.report.wording import METRICS, labelled, leading_first, listing, number
 
-FEW_UNITS = 30
 OF_THE_VARIANTS = ("the variants", "a few rows", "many rows")  # What a note is about, unless an annotation set.
 PROPERTIES = {
     "chrom": "chromosome",
@@ -80,6 +79,11 @@ class _Writer:
         if "paper" in self.protocols:
             caption += " The paper protocol lets one locus both train and test, and does no matching of controls."
         self._figure(row_figures.accuracy_figure(self.accuracy, self.metric), "auc", caption)
+        if (self.measured["auc_high"][self.measured["annotations"] == "position"] < 0.5).any():
+            self.section.text(
+                "Position alone scores below chance, because a variant’s neighbours tend to be of the other class. "
+                "That too is leakage across the random split."
+            )
         for protocol in self.protocols:
             standings = Standings(self.accuracy, self.tables["differences"], protocol, self.metric)
             drawn = self._of("auc", protocol)["resampled"].iloc[0] if self.metric == "auc" else "chromosomes"
