@@ -131,3 +131,13 @@ def test_progress_is_shown(server, target, monkeypatch, capsys):
     monkeypatch.setattr(module, "PROGRESS_EVERY_SECONDS", 0)
     fetch(server, target)
     assert capsys.readouterr().err.splitlines()[-1].startswith(f"{NAME}: 100%")
+
+
+def test_an_address_may_hold_spaces_and_accents(server, target):
+    (server.folder / "mes données.tsv").write_bytes(DATA)
+    assert download(f"{server.url}/mes données.tsv", target) == SHA256
+
+
+def test_a_malformed_address_is_not_tried_again(server, target):
+    with pytest.raises(InputError, match="no valid address"):
+        download(f"{server.url}x/{NAME}", target)

@@ -4,7 +4,8 @@
 include: "wiring/downloads.smk"
 
 
-# A shell rule without a digest of its code, so that neither an upgrade nor a reinstall fetches anything again.
+# A shell rule on Snakemake's own Python, with neither a digest of its code nor an environment: a change to either
+# would fetch everything again after an upgrade.
 rule download:
     output:
         "<resources>/downloads/{folder}/{name}",
@@ -12,7 +13,7 @@ rule download:
         "<results>/logs/downloads/{folder}/{name}.log",
     localrule: True
     conda:
-        ENVIRONMENT
+        lambda wildcards: None
     resources:
         mem_mb=200,
     params:

@@ -3,12 +3,14 @@
 import argparse
 import re
 import ssl
+import string
 import sys
 import time
 from collections.abc import Sequence
-from http.client import HTTPException, HTTPResponse
+from http.client import HTTPException, HTTPResponse, InvalidURL
 from pathlib import Path
 from urllib.error import HTTPError, URLError
+from urllib.parse import quote
 from urllib.request import Request, urlopen
 
 from tqdm import tqdm
@@ -104,6 +106,8 @@ def _passing_cause(error: OSError | HTTPException, url: str) -> str:
         if error.code not in _BUSY:
             raise InputError(f"{cause}. {_WAY_OUT}", url) from None
         return cause
+    if isinstance(error, InvalidURL):
+        raise InputError(f"this is no valid address ({error})", url) from None
     reason = error.reason if isinstance(error, URLError) else error
     if isinstance(reason, ssl.SSLCertVerificationError):
         raise InputError(f"the server's certificate is not trusted ({reason.verify_message})", url) from None
@@ -116,7 +120,7 @@ def _fetch(url: str, partial: _Partial) -> None:
     offset = max(partial.size - 1, 0) if partial.version else 0
     headers = {"User-Agent": f"annorisk/{__version__}"} | ({"Range": f"bytes={offset}-"} if offset else {})
     try:
-        answer = urlopen(Request(url, headers=headers), timeout=TIMEOUT_SECONDS)
+        answer = urlopen(Request(quote(url, safe=string.punctuation), headers=headers), timeout=TIMEOUT_SECONDS)
     except HTTPError as error:
         if not (offset and error.code == _RANGE_PAST_END):
             raise
