@@ -20,8 +20,8 @@ def for_users(blocks: Iterable[pd.DataFrame]) -> Iterator[pd.DataFrame]:
                 "reason": block["reason"],
                 "ref": block["input_ref"],
                 "alt": block["input_alt"],
-                "effect_allele": block["a1"],
-                "other_allele": block["a2"],
+                "effect_allele": block["input_a1"],
+                "other_allele": block["input_a2"],
                 "mlog10p": block["mlog10p"].astype(np.float32),
                 "line": block["line"],
             }

@@ -14,7 +14,8 @@ from annorisk.ranking.annotating import Annotations
 from annorisk.ranking.drivers import drivers
 from annorisk.variants.reading import iter_variants, with_alleles
 
-_TEXT = ("id", "input_chrom", "chrom", "ref", "alt", "input_ref", "input_alt", "a1", "a2", "reason", "drivers")
+_LIFTED = ("chrom", "ref", "alt", "a1", "a2")
+_TEXT = ("id", *_LIFTED, *(f"input_{name}" for name in _LIFTED), "reason", "drivers")
 SCORED = pa.schema(
     dict.fromkeys(("line", "input_pos", "pos"), pa.int64())
     | dict.fromkeys(_TEXT, pa.large_string())

@@ -20,7 +20,7 @@ class Summary:
     """How many rows have no score, by reason."""
     top: pd.DataFrame
     quartiles: pd.DataFrame
-    """For each quartile of the control pool's scores: the `variants` in it, those `tested`, and those with `small_p`."""
+    """For each quartile of the control pool's scores: its `variants`, those `tested`, and those with `small_p`."""
 
 
 def summarise(blocks: Iterable[pd.DataFrame]) -> Summary:

@@ -44,8 +44,8 @@ def iter_variants(source: Source, genome: Genome, wanted: Collection[str] = ()) 
                 block.loc[pseudoautosomal, "chrom"] = "X"  # 25 is MT in GWAS-SSF, but part of X in PLINK
             _check_build(block, listed.build, build, path)
             block = block.drop(columns="genome", errors="ignore")
-            block = block.assign(source=path, input_chrom=block["chrom"], input_pos=block["pos"])
-            block = block.assign(input_ref=block["ref"], input_alt=block["alt"])
+            as_given = {f"input_{name}": block[name] for name in ("chrom", "pos", *ALLELE_COLUMNS) if name in block}
+            block = block.assign(source=path, **as_given)
             unplaced = block["chrom"].isna() | (block["pos"] == 0)
             _note(block, unplaced, "no position")
             if chain is not None:
