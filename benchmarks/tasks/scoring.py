@@ -1,0 +1,108 @@
+"""A GWAS read with all checks, beside pandas; and scored by a forest on 14 tracks, beside bedtools and scikit-learn.
+
+The peer gets the variants as sorted BED and writes nothing. We start from the GWAS and the tracks' text, add
+percentiles and drivers, and write the table.
+"""
+
+from collections.abc import Iterator
+from concurrent.futures import ProcessPoolExecutor
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pyarrow.csv
+
+from annorisk.annotations.tracks import annotate
+from annorisk.config.algorithms import ALGORITHMS
+from annorisk.config.annotations import AnnotationSet
+from annorisk.config.reference import Genome
+from annorisk.config.sources import Source
+from annorisk.evaluation.crossvalidation import CrossValidation, plan_of
+from annorisk.formats.store import write_table
+from annorisk.formats.variant_columns import ASSOCIATION
+from annorisk.ranking.annotating import Annotations
+from annorisk.ranking.score_table import for_users
+from annorisk.ranking.scoring import score_file
+from annorisk.variants.chromosomes import genome_position
+from annorisk.variants.reading import iter_variants
+from harness import Result, measure
+from tasks.forest import scikit_learn_forest
+from tasks.tracks import TRACKS, bedtools, intervals, write_bed
+
+VARIANTS = {"small": 100_000, "usual": 10_000_000, "tenfold": 100_000_000}
+TRAINING_ROWS = 36_000
+
+
+def run(size: str, scratch: Path) -> Iterator[Result]:
+    with ProcessPoolExecutor(1) as apart:  # so that making the inputs does not count towards the peak
+        apart.submit(write_inputs, VARIANTS[size], scratch).result()
+    beds = {name: scratch / f"{name}.bed" for name in TRACKS}
+    tracks, gwas = {"tracks": {name: str(bed) for name, bed in beds.items()}}, Source(file=[str(scratch / "gwas.tsv")])
+
+    features, training = training_rows(AnnotationSet.model_validate(tracks), scratch)
+    model = CrossValidation(features, training, "paper").run(plan_of(ALGORITHMS["random_forest"])).model
+    model.about = Genome().model_dump() | {"sets": {"set": tracks}, "parts": ["set"], "resources": str(scratch)}
+    scores = scratch / "scores.tsv.gz"
+    scoring = measure(lambda: write_table(for_users(score_file(gwas, model, Annotations.of_model(model))), scores))
+    reading = measure(lambda: sum(block["mlog10p"].sum() for block in iter_variants(gwas, Genome(), ASSOCIATION)))
+
+    read = measure(lambda: -np.log10(pd.read_csv(gwas.file[0], sep="\t")["P"]).sum())
+    agrees = bool(np.isclose(read.value, reading.value))
+    yield Result("read_gwas", size, "pandas.read_csv", read.seconds, reading.seconds, reading.peak_mib, agrees)
+
+    trained = training["fold"] == 0
+    forest = scikit_learn_forest(features[trained].to_numpy(), training["label"][trained].to_numpy())
+    sites = genome_position(
+        pd.read_csv(gwas.file[0], sep="\t", usecols=[0, 1], header=0, names=["chrom", "pos"], dtype={"chrom": "str"})
+    )
+
+    def peer() -> np.ndarray:
+        bedtools(scratch, beds)
+        blocks = np.array_split(overlap_matrix(sites, scratch), len(sites) // 20_000)
+        return np.concatenate([forest.predict_proba(block)[:, 1] for block in blocks])
+
+    theirs = measure(peer)
+    # Two forests on the same rows differ only by their random draws.
+    agrees = np.corrcoef(theirs.value, pd.read_csv(scores, sep="\t", usecols=["score"])["score"])[0, 1] > 0.98
+    yield Result(
+        "score_gwas", size, "bedtools, scikit-learn", theirs.seconds, scoring.seconds, scoring.peak_mib, agrees
+    )
+
+
+def write_inputs(count: int, scratch: Path) -> None:
+    random = np.random.default_rng(1)
+    for name, shape in TRACKS.items():
+        write_bed(intervals(random, *shape), scratch / f"{name}.bed")
+    sites = intervals(random, count, 1)
+    write_bed(sites, scratch / "variants.bed")
+    beta, alleles = random.normal(0, 0.02, len(sites)).round(4), pd.array(list("ACGT"), "str")
+    first = random.integers(0, 4, len(sites))
+    gwas = {"CHR": sites["chrom"], "BP": sites["end"], "SNP": "rs" + sites.index.to_series().astype("str")}
+    gwas |= {"A1": alleles[first], "A2": alleles[first ^ 2], "BETA": beta, "SE": 0.02}
+    write_table(pd.DataFrame(gwas | {"P": random.uniform(1e-4, 1, len(sites)).round(5)}), scratch / "gwas.tsv")
+
+
+def training_rows(tracks: AnnotationSet, scratch: Path) -> tuple[pd.DataFrame, pd.DataFrame]:
+    random = np.random.default_rng(2)
+    variants = intervals(random, TRAINING_ROWS, 1).rename(columns={"end": "pos"})
+    features = annotate(variants, tracks, scratch / "training")
+    log_odds = features.to_numpy() @ random.uniform(0.2, 1, len(TRACKS)) - 3
+    labels = random.logistic(size=len(variants)) < log_odds
+    return features, variants.assign(label=labels.astype(int), fold=(random.random(len(variants)) < 0.4).astype(int))
+
+
+def overlap_matrix(sites: np.ndarray, scratch: Path) -> np.ndarray:
+    options = {
+        "read_options": pyarrow.csv.ReadOptions(autogenerate_column_names=True, use_threads=False),
+        "parse_options": pyarrow.csv.ParseOptions(delimiter="\t"),
+        "convert_options": pyarrow.csv.ConvertOptions(
+            include_columns=["f0", "f2", "f3"], column_types={"f0": "string"}
+        ),
+    }
+    overlaps = (
+        pyarrow.csv.read_csv(scratch / "overlaps.tsv", **options).rename_columns(["chrom", "pos", "track"]).to_pandas()
+    )
+    order = np.argsort(sites, kind="stable")
+    matrix = np.zeros((len(sites), len(TRACKS)), np.float32)
+    matrix[order[np.searchsorted(sites[order], genome_position(overlaps))], overlaps["track"] - 1] = 1
+    return matrix
