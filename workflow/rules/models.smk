@@ -2,6 +2,7 @@
 
 
 include: "wiring/models.smk"
+include: "traits.smk"
 
 
 rule declare_files:
@@ -30,6 +31,7 @@ rule fit_model:
         features=FIT_FEATURES,
         declarations=fit_declarations,
         chooser=column_chooser,
+        lender=lender_files,
     output:
         **FIT_OUTPUTS,
         model=SAVED_MODEL,

@@ -1,6 +1,7 @@
 """A classifier: a way of labelling variants as hits and controls."""
 
 import datetime
+from copy import deepcopy
 from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator, Field, model_validator
@@ -33,6 +34,8 @@ class HitFilter(Settings):
     """Studies to leave out, by PubMed ID."""
     significance: OneOrMore[str] = ["Pathogenic", "DM"]
     """The ClinVar `CLNSIG` or HGMD `CLASS` terms that make a hit."""
+    trait: OneOrMore[str] = []
+    """Only the Catalog's hits whose trait holds one of these phrases, such as `[cholesterol, triglycerides]`."""
 
 
 class Labelling(HitFilter):
@@ -65,10 +68,20 @@ class Classifier(Labelling):
     """The protocols that it is run under. The default is the study's."""
     metric: Literal["auc", "auprc_by_chromosome"] = "auc"
     """The measure that the report leads with. TraitGym's is `auprc_by_chromosome`."""
+    borrow_from: str | None = None
+    """With `trait`: the all-trait classifier, which lends its hits and every setting of the labels not given here.
+    The default is `gwas_catalogue`, or the only classifier without a trait."""
+    borrow: bool = True
+    """With `trait`: blend each model with one of the other traits' hits."""
 
     @model_validator(mode="after")
     def _has_labels(self) -> Self:
-        if bool(self.labelled) == bool(self.hits) or bool(self.hits) != bool(self.controls):
+        if self.borrow_from and not self.trait:
+            raise ValueError("`borrow_from` needs a `trait`")
+        if self.trait:
+            if self.labelled:
+                raise ValueError("`trait` chooses among the GWAS Catalog's `hits`, so does not go with `labelled`")
+        elif bool(self.labelled) == bool(self.hits) or bool(self.hits) != bool(self.controls):
             raise ValueError("give either both `hits` and `controls`, or `labelled`")
         return self
 
@@ -78,6 +91,11 @@ class Classifier(Labelling):
             self.controls_within_bp = 1000
         if name == "hgmd_nonexonic" and "exclude_exons" not in self.model_fields_set:
             self.exclude_exons = True
+
+    def inherit(self, lender: "Classifier") -> None:
+        """A cut-off date, say, then holds for the trait and for all that it borrows."""
+        for key in lender.model_fields_set.intersection(Labelling.model_fields) - self.model_fields_set:
+            setattr(self, key, deepcopy(getattr(lender, key)))
 
     def labelling(self) -> Labelling:
         return Labelling.model_construct(**{key: getattr(self, key) for key in Labelling.model_fields})

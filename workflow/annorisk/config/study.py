@@ -122,7 +122,14 @@ class Study(Settings):
         """The classifier whose models rank a GWAS, unless the config names another."""
         if "gwas_catalogue" in self.classifiers:
             return "gwas_catalogue"
-        return next(iter(self.classifiers)) if len(self.classifiers) == 1 else None
+        names = self._of_all_traits() or list(self.classifiers)
+        return names[0] if len(names) == 1 else None
+
+    def lender(self, classifier: str, protocol: str = "held_out") -> str | None:
+        """The classifier that a trait's models borrow from. A random split would let it see the test loci."""
+        settings = self.classifiers[classifier]
+        borrows = settings.borrow and protocol != "paper" and settings.borrow_from in self.classifiers
+        return settings.borrow_from if borrows else None
 
     def candidates(self, classifier: str) -> list[tuple[str, str]]:
         """What the default model for ranking is chosen from. The linear SVM gives no probability, and stays out."""
@@ -131,7 +138,11 @@ class Study(Settings):
         return eligible or list(dict.fromkeys((name, "elastic_net") for name, _ in pairs))
 
     def scoring_model(self, name: str) -> ModelName:
-        return ModelName(*(self.score[name].model or "").split("/"))
+        model = ModelName(*(self.score[name].model or "").split("/"))
+        if model.annotations == CHOSEN and model.classifier in self.classifiers and self.lender(model.classifier):
+            # One trait's hits are too few to choose among models.
+            return ModelName(model.classifier, *next(iter(self.candidates(model.classifier)), ()))
+        return model
 
     def model_faults(self, model: ModelName) -> Iterator[str]:
         if model.classifier not in self.classifiers:
@@ -148,6 +159,11 @@ class Study(Settings):
         """Fill in the settings that follow from others."""
         for name, classifier in self.classifiers.items():
             classifier.complete(name)
+            if classifier.trait:
+                lenders, main = self._of_all_traits(), self.main_classifier()
+                classifier.borrow_from = classifier.borrow_from or (main if main in lenders else None)
+                if classifier.borrow_from in lenders:
+                    classifier.inherit(self.classifiers[classifier.borrow_from])
         for name, annotations in self.annotations.items():
             if annotations.cadd:
                 self.published_scores.setdefault(f"{name}_score", annotations.cadd.model_copy(deep=True))
@@ -170,6 +186,7 @@ class Study(Settings):
                         f"classifiers.{name}.annotations",
                         f"there is no set {listed}{suggestion(listed, sets)}",
                     )
+            yield from ((f"classifiers.{name}", cause) for cause in self._trait_faults(classifier))
             if classifier.exclude_exons and not self.reference.genes:
                 yield f"classifiers.{name}", "leaving out exons needs `reference.genes`"
         for name, annotations in self.annotations.items():
@@ -193,6 +210,21 @@ class Study(Settings):
                     key,
                     f"it is on {source.build}: give the chain from there to {self.build} under `chains`",
                 )
+
+    def _of_all_traits(self) -> list[str]:
+        """The classifiers that could lend to a trait."""
+        return [name for name, classifier in self.classifiers.items() if not classifier.trait]
+
+    def _trait_faults(self, classifier: Classifier) -> Iterator[str]:
+        lenders, lender = self._of_all_traits(), classifier.borrow_from
+        if lender and lender not in lenders:
+            yield f"`borrow_from` must name a classifier without a trait{suggestion(lender, lenders)}"
+        elif lender and classifier.labelled:
+            yield f"{lender} is a labelled table, which has no traits: name another under `borrow_from`"
+        elif classifier.trait and classifier.borrow and lenders and not lender:
+            yield "name the all-trait classifier under `borrow_from`, or give `borrow: false`"
+        elif classifier.trait and not (classifier.hits and classifier.controls):
+            yield "give `hits` and `controls`, or under `borrow_from` a classifier that has them"
 
     def _meets(self, classifier: str, name: str) -> bool:
         listed = self.classifiers[classifier].annotations

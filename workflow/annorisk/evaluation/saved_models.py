@@ -12,11 +12,15 @@ from annorisk.evaluation.baselines import ranking_properties
 from annorisk.evaluation.fitted import Fit, FittedModel
 from annorisk.formats.archive import read_archive, write_archive
 from annorisk.formats.text import FilePath
+from annorisk.models.base import HitClassifier
+from annorisk.models.blend import Blend
 from annorisk.models.state import from_state, to_state
 
 KIND = "variant model"
 FORMAT_VERSION = 1
 _ARRAYS = ("columns", "fill", "reference", "centres", "slopes")
+_BLEND_ARRAYS = ("own_columns", "lent_columns", "weights_", "scale_", "classes_")
+_BLEND_NUMBERS = ("share_", "bias_", "n_features_in_")
 
 
 def declared(model: FittedModel, variants: pd.DataFrame, declarations: Iterable[FilePath]) -> Declaration:
@@ -29,7 +33,7 @@ def declared(model: FittedModel, variants: pd.DataFrame, declarations: Iterable[
 def save_model(model: FittedModel, path: FilePath) -> None:
     fits, arrays = [], {"controls": model.controls}
     for number, fit in ({0: model.overall} | model.folds).items():
-        state, learnt = to_state(fit.estimator, f"fit{number}.estimator.") if fit.estimator is not None else (None, {})
+        state, learnt = _state(fit.estimator, f"fit{number}.estimator.")
         fits.append({"fold": number, "chromosomes": fit.chromosomes, "estimator": state})
         arrays |= learnt | {f"fit{number}.{name}": getattr(fit, name) for name in _ARRAYS}
     write_archive(path, KIND, FORMAT_VERSION, {"about": model.about, "features": model.features, "fits": fits}, arrays)
@@ -59,5 +63,25 @@ def load_model(path: FilePath) -> FittedModel:
 
 
 def _fit(saved: dict[str, Any], arrays: dict[str, np.ndarray], prefix: str) -> Fit:
-    estimator = from_state(saved["estimator"], arrays) if saved["estimator"] else None
+    estimator = _estimator(saved["estimator"], arrays, f"{prefix}estimator.")
     return Fit(estimator, chromosomes=saved["chromosomes"], **{name: arrays[prefix + name] for name in _ARRAYS})
+
+
+def _state(estimator: HitClassifier | None, prefix: str) -> tuple[dict[str, Any] | None, dict[str, np.ndarray]]:
+    if not isinstance(estimator, Blend):
+        return (None, {}) if estimator is None else to_state(estimator, prefix)
+    state = {name: getattr(estimator, name) for name in _BLEND_NUMBERS}
+    arrays = {prefix + name: getattr(estimator, name) for name in _BLEND_ARRAYS}
+    for member in ("own", "lent"):
+        state[member], learnt = _state(getattr(estimator, member), f"{prefix}{member}.")
+        arrays |= learnt
+    return {"blend": state}, arrays
+
+
+def _estimator(state: dict[str, Any] | None, arrays: dict[str, np.ndarray], prefix: str) -> HitClassifier | None:
+    if not state or "blend" not in state:
+        return from_state(state, arrays) if state else None
+    blend = Blend(**{member: _estimator(state["blend"][member], arrays, prefix) for member in ("own", "lent")})
+    for name in (*_BLEND_NUMBERS, *_BLEND_ARRAYS):
+        setattr(blend, name, arrays[prefix + name] if name in _BLEND_ARRAYS else state["blend"][name])
+    return blend

@@ -1,8 +1,7 @@
 """A classifier's candidates: its hits, and every variant that may be drawn as a control."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
-import numpy as np
 import pandas as pd
 
 from annorisk.config.classifiers import Labelling
@@ -19,8 +18,9 @@ from annorisk.variants.nearby import distance_to
 from annorisk.variants.properties import add_gene_properties
 from annorisk.variants.reading import check_same_build, iter_variants, origin_of, read_variants
 from annorisk.variants.table import distinct, in_genome_order, is_among
+from annorisk.variants.traits import of_trait, trait_note
 
-_KEPT = ("chrom", "pos", "id", "ref", "alt", "label", "source", "line", "input_pos", "mlog10p", "match_group", "traits")
+_KEPT = ("chrom", "pos", "id", "ref", "alt", "label", "source", "line", "input_pos", "mlog10p", "match_group")
 
 
 @dataclass
@@ -29,6 +29,7 @@ class Collector:
     genome: Genome
     genes: pd.DataFrame | None
     ledger: Ledger
+    _notes: list[str] = field(default_factory=list)
 
     def collect(self, name: str) -> tuple[pd.DataFrame, pd.DataFrame]:
         """The candidates in genome order, and all significant sites, which no control may be in LD with."""
@@ -41,12 +42,13 @@ class Collector:
             assert settings.hits and settings.controls
             origin = origin_of(settings.hits, self.genome)
             kind = settings.kind or self._kind(name, origin)
+            origin += f" ({', '.join(settings.trait)})" if settings.trait else ""
             title = f"{origin} against {origin_of(settings.controls, self.genome)}"
             published = self._published_beside(kind)
             candidates, significant = self._from_lists(settings.hits, settings.controls, kind)
 
         candidates = in_genome_order(candidates[candidates.columns.intersection([*_KEPT, *PROPERTIES])])
-        notes = add_gene_properties(candidates, self.genes, kind)
+        notes = self._notes + add_gene_properties(candidates, self.genes, kind)
         candidates.attrs = {
             "title": f"{title}, outside exons" if settings.exclude_exons else title,
             "kind": kind,
@@ -65,7 +67,7 @@ class Collector:
     def _published_beside(self, kind: str) -> str | None:
         if kind == "disease":
             return "hgmd_nonexonic" if self.settings.exclude_exons else "hgmd"
-        return "gwas_catalogue" if kind == "catalogue" else None
+        return "gwas_catalogue" if kind == "catalogue" and not self.settings.trait else None
 
     def _labelled(self, source: Source) -> pd.DataFrame:
         rows = read_variants(source, self.genome, (*PROPERTIES, "label", "match_group"))
@@ -84,11 +86,14 @@ class Collector:
         ledger.enter(listed)
         if listed["chrom"].isna().all():
             raise InputError("no row has a chromosome and position", hit_source.file[0])
+        wanted = of_trait(listed, self.settings.trait) if self.settings.trait else None
         listed = as_it_stood(listed, self.settings, ledger)
         significant = ledger.drop_unusable(qualifying(listed, self.settings, ledger))
         hits = self._in_scope(significant, kind)
-        if "trait" in hits:
-            hits = hits.assign(traits=_traits_of_site(hits))
+        if wanted is not None:
+            # Other traits' rows stay among the listed and the significant, so that none becomes a control.
+            hits = ledger.drop(hits, ~wanted[hits.index], "another trait")
+            self._notes.append(trait_note(hits))
         # Controls lie near any hit, so that leaving out exons leaves a part of the same classifier.
         pool, hits = self._pool(pool_source, listed, hits, kind), self._outside_exons(hits)
         pool = self._outside_exons(pool)
@@ -156,12 +161,3 @@ def _unordered_alleles(rows: pd.DataFrame) -> dict[str, pd.Series]:
     """A>G and G>A at one site are the same variant, written from either allele."""
     swap = (rows["ref"] > rows["alt"]) & (rows["ref"].str.len() == rows["alt"].str.len())
     return {"ref": rows["ref"].mask(swap, rows["alt"]), "alt": rows["alt"].mask(swap, rows["ref"])}
-
-
-def _traits_of_site(hits: pd.DataFrame) -> np.ndarray:
-    """All traits that a site is a hit for, as only one of its rows is kept."""
-    columns = hits.columns.intersection(["trait", "mapped_trait"])
-    sites = genome_position(hits)
-    named = pd.concat([pd.DataFrame({"site": sites, "trait": hits[column].array}) for column in columns])
-    named = named.dropna().drop_duplicates().sort_values("trait")
-    return named.groupby("site")["trait"].agg("|".join).reindex(sites).to_numpy()

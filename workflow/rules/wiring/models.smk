@@ -29,6 +29,13 @@ def column_chooser(wildcards):
     return [SAVED_MODEL.format(**dict(wildcards.items(), model=chooser))] if chooser else []
 
 
+def lender_files(wildcards):
+    """The features and variants that a trait's model borrows from."""
+    lender = study.lender(wildcards.classifier, wildcards.protocol)
+    names = dict(wildcards.items(), classifier=lender)
+    return [pattern.format(**names) for pattern in (FIT_FEATURES, FIT_VARIANTS) if lender]
+
+
 def estimator_code(script, algorithm):
     return [code(script, f"models/{algorithm.estimator.partition('.')[0]}.py"), repr(algorithm)]
 
