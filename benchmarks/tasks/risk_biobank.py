@@ -15,7 +15,7 @@ from annorisk.simulate.cohort import plant_effects, simulate_exome, simulate_phe
 from harness import Result, measure, run_command
 
 SIZES = {"small": (5_000, 20_000), "usual": (50_000, 200_000)}
-MISSING_RATE = 0.002
+MISSING_RATE = 0.01
 SCORED_PEOPLE = 5_000
 MOST_MIB = 4_096
 

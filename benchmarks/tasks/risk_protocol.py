@@ -41,7 +41,7 @@ def run(size: str, scratch: Path) -> Iterator[Result]:
     people = simulate_phenotypes(exome.variants, exome.calls, plant_effects(exome, random), random).people
     design = Coding.learn(people.covariates).design(people.covariates, len(people))
     io.mmwrite(scratch / "genes.mtx", gene_scores(people.variants, people.calls))
-    np.savetxt(scratch / "replicates.txt", np.vstack(np.dstack([people.status, design])[: timed + 1]))
+    np.savetxt(scratch / "replicates.txt", np.concatenate(np.dstack([people.status, design])[: timed + 1]))
     seconds, lasso_auc = map(float, run_command("Rscript", "-e", GLMNET, cwd=scratch).value.split())
 
     settings = Analysis.model_validate({"models": ["eb", "web", "jc"], "predict_with": "eb"})

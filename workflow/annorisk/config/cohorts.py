@@ -22,23 +22,23 @@ class Analysis(Settings):
     """The models to compare. Covariates alone, and covariates with ancestry, are always among them."""
     predict_with: LinearModel = "adjusted"
     """The model that is saved and exported, and whose gain the report leads with."""
-    prevalence: float | None = Field(None, gt=0, lt=1)
+    prevalence: float | None = Field(default=None, gt=0, lt=1)
     """The share of the population with the disease. Without it, `annorisk predict` gives no absolute risk."""
-    folds: int = Field(5, ge=2, le=20)
+    folds: int = Field(default=5, ge=2, le=20)
     """Folds of people under `new_people` and `one_replicate`."""
-    splits: int = Field(5, ge=1)
+    splits: int = Field(default=5, ge=1)
     """Random splits under `replicates`, and replicates used under `one_replicate`."""
     genes: GeneCount = "error"
     """How many genes `eb`, `web` and `jc` use: a number, the best held-out `error` or `auc`, or `efron`'s stop."""
     web_covariates: OneOrMore[str] | None = None
     """The covariates that `web` adjusts its weights for. By default all."""
-    principal_components: int = Field(10, ge=0, le=50)
+    principal_components: int = Field(default=10, ge=0, le=50)
     """The most components of ancestry to adjust for. Those that do not stand out from noise are left out."""
-    missingness_p: float = Field(1e-4, ge=0, lt=1)
+    missingness_p: float = Field(default=1e-4, ge=0, lt=1)
     """Leave out a variant whose call rate differs between training cases and controls at this p. 0 keeps all."""
-    sweeps: int = Field(600, ge=60)
+    sweeps: int = Field(default=600, ge=60)
     """The length of `adjusted`'s Markov chain."""
-    trees: int = Field(500, ge=1)
+    trees: int = Field(default=500, ge=1)
     """The forest's trees, shared among the training replicates."""
 
 
@@ -51,7 +51,7 @@ class Cohort(Analysis):
     """A table of each variant's `gene` and `consequence`. By default the VCF's own VEP or SnpEff field."""
     phenotypes: Source
     """A table with a `sample` column. Several files are one replicate each."""
-    status: OneOrMore[str] = Field(["status"], min_length=1)
+    status: OneOrMore[str] = Field(default=["status"], min_length=1)
     """The column of disease status. Several columns, or a pattern such as `status_*`, are one replicate each."""
     case: str | None = None
     """The status of a case, where it is not 1 (against 0), 2 (against 1), `case`, `affected`, `yes` or `true`."""

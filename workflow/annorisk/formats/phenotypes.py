@@ -53,6 +53,8 @@ def read_phenotypes(cohort: Cohort) -> Phenotypes:
     covariates = {}
     for name in cohort.covariates:
         values = _covariate(rows, name, name in cohort.categorical or not _mostly_numbers(rows, name), paths)
+        if rows[f"covariate {name}"].isna().all():
+            raise InputError(f"the covariate {name} is missing for everybody", paths[0])
         if values.dtype.kind != "f" and (levels := len(np.unique(values))) > min(MAX_LEVELS, len(samples) / 2):
             raise InputError(f"the covariate {name} has {levels} categories, too many to fit", paths[0])
         grid = spread(values, np.nan if values.dtype.kind == "f" else "")

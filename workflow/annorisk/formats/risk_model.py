@@ -3,6 +3,7 @@
 from dataclasses import dataclass, fields
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from annorisk.errors import InputError
@@ -47,7 +48,7 @@ class RiskModel:
 
 def write_risk_model(model: RiskModel, path: FilePath) -> None:
     description = {field.name: getattr(model, field.name) for field in fields(model) if field.name not in _COLUMNS}
-    arrays = {}
+    arrays: dict[str, np.ndarray] = {}
     for name, columns in _COLUMNS.items():
         arrays |= frame_to_arrays(getattr(model, name)[columns], name)
     write_archive(path, KIND, VERSION, description, arrays)

@@ -9,6 +9,7 @@ import numpy as np
 from scipy import sparse
 
 ENTRIES_AT_ONCE = 1 << 22
+MAX_MEAN_FILLED = 10_000_000
 
 
 @dataclass(frozen=True)
@@ -76,6 +77,12 @@ class Calls:
     def dense(self) -> np.ndarray:
         """People × variants, with -1 for missing."""
         return self.minor.toarray() - self.missing.toarray()
+
+    def training_dosage(self, seed: int) -> sparse.csc_array:
+        """Filled with these people's own means, unless so many would fill the memory: draws stay sparse."""
+        return self.dosage(
+            self.frequency(), np.random.default_rng(seed) if self.missing.nnz > MAX_MEAN_FILLED else None
+        )
 
     def dosage(self, frequency: np.ndarray, random: np.random.Generator | None = None) -> sparse.csc_array:
         """The counts with each missing call filled: by its mean 2p, or given `random` by a draw."""

@@ -21,7 +21,7 @@ def gene_weights(variants: Variants, frequency: np.ndarray, included: np.ndarray
 
 
 def gene_scores(variants: Variants, calls: Calls) -> sparse.csc_array:
-    """People × genes, at these people's own frequencies, with a missing call counted as 2p."""
+    """People × genes, at these people's own frequencies, with missing calls filled as in training."""
     frequency = calls.frequency()
     everything = np.ones(len(frequency), bool)
-    return calls.dosage(frequency) @ gene_weights(variants, frequency, everything)
+    return calls.training_dosage(seed=0) @ gene_weights(variants, frequency, everything)

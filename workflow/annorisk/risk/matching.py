@@ -3,7 +3,6 @@
 import numpy as np
 import pandas as pd
 
-from annorisk.variants.liftover import reverse_complement
 from annorisk.variants.lookup import at_sites_of, match_variants
 
 # What can become of a model's variant. The first four are scored.
@@ -11,6 +10,7 @@ FOUND = ["matched", "alleles swapped", "other strand", "one allele only"]
 OUTCOMES = [*FOUND, "strand unclear", "other alleles", "absent"]
 # With fewer than this share on the other strand, the file is taken to be on the model's, and the reverse.
 STRAY_SHARE = 0.01
+COMPLEMENT = {"A": "T", "C": "G", "G": "C", "T": "A"}
 
 
 def match_sites(variants: pd.DataFrame, sites: pd.DataFrame) -> pd.DataFrame:
@@ -18,10 +18,10 @@ def match_sites(variants: pd.DataFrame, sites: pd.DataFrame) -> pd.DataFrame:
     sites = sites.reset_index(drop=True)
     known = variants.dropna(subset=["ref", "alt"])
     listed = sites.dropna(subset=["ref", "alt"])
-    turned = known.assign(ref=reverse_complement(known["ref"]), alt=reverse_complement(known["alt"]))
+    turned = known.assign(ref=known["ref"].map(COMPLEMENT), alt=known["alt"].map(COMPLEMENT))
     # A/T and C/G read the same on both strands, so only the other variants can tell the file's strand.
     palindromic = turned["ref"] == known["alt"]
-    single = (known["ref"].str.len() == 1) & (known["alt"].str.len() == 1)
+    single = turned["ref"].notna() & turned["alt"].notna()
 
     direct = match_variants(known, listed, swap_indels=False)
     if direct["swapped"].any() and direct["swapped"].mean() > STRAY_SHARE:

@@ -17,8 +17,6 @@ from annorisk.risk.gene_scores import gene_weights
 from annorisk.risk.people import People
 
 MIN_CALL_RATE = 0.5
-# Beyond this many missing calls their means would fill the memory, so they are drawn, which stays sparse.
-MAX_MEAN_FILLED = 10_000_000
 INNER_FOLDS = 4
 
 
@@ -48,8 +46,7 @@ class Training:
 
     @cached_property
     def dosage(self) -> sparse.csc_array:
-        drawn = self.people.calls.missing.nnz > MAX_MEAN_FILLED
-        return self.people.calls.dosage(self.frequency, np.random.default_rng(self.seed) if drawn else None)
+        return self.people.calls.training_dosage(self.seed)
 
     @cached_property
     def ancestry(self) -> Ancestry:

@@ -136,7 +136,7 @@ def annotated(exome: Exome, truth: pd.DataFrame, shift: float, random: np.random
 
 def _place_alleles(alleles: np.ndarray, people: int, random: np.random.Generator) -> Calls:
     """Each variant's minor alleles on chromosomes drawn at random."""
-    carriers = [(random.choice(2 * people, count, replace=False) // 2).astype(np.int32) for count in alleles]
+    carriers = [(random.choice(2 * people, (count,), replace=False) // 2).astype(np.int32) for count in alleles]
     starts = np.r_[0, np.cumsum(alleles)].astype(np.int32)
     minor = sparse.csc_array((np.ones(starts[-1], np.int8), np.concatenate(carriers), starts), (people, len(alleles)))
     minor.sum_duplicates()
