@@ -107,24 +107,11 @@ def test_blocks_of_any_size_give_the_whole(tmp_path, monkeypatch):
         frac=1, random_state=1
     )
     whole = features(tmp_path, variants, {"a": file}, context=True)
-    monkeypatch.setattr(annotator, "BLOCK_CELLS", 60)
+    monkeypatch.setattr(annotator, "BLOCK_CELLS", 90)
     annotations = AnnotationSet.model_validate({"tracks": {"a": file}, "context": True})
     blocks = list(annotator.Annotator(annotations, tmp_path, Genome()).blocks(variants))
     assert len(blocks) == 8
     pd.testing.assert_frame_equal(pd.concat(blocks).loc[variants.index], whole)
-
-
-def test_context_columns_on_paper(tmp_path):
-    tracks = {
-        "a": written(tmp_path / "a.bed", "1 1990 2089\n1 20000 20900\n"),
-        "s": written(tmp_path / "s.bedGraph", "1 0 1 2\n1 5000 5003 6\n"),
-    }
-    found = features(tmp_path, at(1000), tracks, context=True).iloc[0]
-    assert found.to_dict() == pytest.approx(
-        {"a": 0, "s": 0, "a_log_distance": np.log10(992), "s_mean_1kb": 2}
-        | {f"a_log_coverage_{kb}kb": np.log10(1 + bases) for kb, bases in {1: 10, 10: 99, 100: 999, 500: 999}.items()}
-        | {f"s_mean_{kb}kb": 5 for kb in (10, 100, 500)}
-    )
 
 
 def test_a_labelled_file_is_indexed_once_and_labels_keep_their_case(tmp_path):

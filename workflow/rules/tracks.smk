@@ -29,7 +29,7 @@ rule annotate_tracks:
     input:
         variants="<results>/work/{subject}/variants.parquet",
         tracks=lambda wildcards: track_files(wildcards.annotations),
-        panel=lambda wildcards: list(PANEL.values()) if TRACK_SETS[wildcards.annotations].proxies else [],
+        panel=lambda wildcards: list(PANEL.values()) if TRACK_SETS[wildcards.annotations].uses_ld else [],
     output:
         "<results>/work/{subject}/features/{annotations}.parquet",
     log:

@@ -8,7 +8,11 @@ from annorisk.annotations.track_coverage import is_dense
 from annorisk.config.tracks import Track
 from annorisk.formats.text import FilePath
 from annorisk.formats.track_index import INTERVAL_COLUMNS, TrackIndex
+from annorisk.variants.decay import decayed_coverage
 from annorisk.variants.intervals import Intervals, Positions
+
+# In windows: the region that a contrast sets the window against, and the distance beyond which all is equally far.
+REGION, HORIZON = 100 / 3, 1000
 
 
 class IntervalTrack:
@@ -61,5 +65,10 @@ def _measured(track: Track, intervals: Intervals, at: Positions) -> np.ndarray:
             return intervals.distance(at)
         case "log_distance":
             return np.log10(1 + intervals.distance(at))
+        case "coarse_distance":
+            return np.log10(1 + np.minimum(intervals.distance(at) / window, HORIZON))
+        case "contrast":
+            local, regional = (decayed_coverage(intervals.edges, at, reach) for reach in (window, window * REGION))
+            return np.sqrt(local) - np.sqrt(regional)
         case _:
             return intervals.signed_distance(at)

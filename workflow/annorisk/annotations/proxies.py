@@ -14,7 +14,7 @@ class Sites:
     """
 
     def __init__(self, own: np.ndarray, proxies: pd.DataFrame | None) -> None:
-        sites = own
+        self.own = sites = own
         self._proxies = None
         if proxies is not None and len(proxies):
             sites, place = np.unique(np.r_[own, proxies["pos"].to_numpy() - 1], return_inverse=True)
@@ -29,6 +29,6 @@ class Sites:
         values, (variant, proxy) = measured[self._own], self._proxies
         # A side of a start site, or a base, has no best value to pass on.
         if track.measure != "signed_distance" and not track.bases:
-            best = np.fmin if track.measure in ("distance", "log_distance") else np.fmax
+            best = np.fmin if track.measure in ("distance", "log_distance", "coarse_distance") else np.fmax
             best.at(values, variant, measured[proxy])
         return values

@@ -8,13 +8,14 @@ import numpy as np
 import pandas as pd
 
 from annorisk.annotations.interval_track import IntervalTrack
+from annorisk.annotations.ld_means import LdMeans
 from annorisk.annotations.proxies import Sites
 from annorisk.annotations.score_track import ScoreTrack
 from annorisk.annotations.track_coverage import Extent, covered_chromosomes, listed
 from annorisk.annotations.track_indexing import build_index
 from annorisk.config.annotations import AnnotationSet
 from annorisk.config.base import suggestion, walk
-from annorisk.config.context import context_tracks
+from annorisk.config.context import context_tracks, weighted_by_ld
 from annorisk.config.inputs import stamps
 from annorisk.config.reference import Genome
 from annorisk.config.sources import Source
@@ -22,7 +23,7 @@ from annorisk.config.track_indexes import Reading
 from annorisk.config.tracks import Track
 from annorisk.errors import InputError
 from annorisk.formats.text import FilePath
-from annorisk.variants.intervals import by_chromosome
+from annorisk.variants.intervals import Positions, by_chromosome
 
 if TYPE_CHECKING:
     from annorisk.variants.panel import Panel
@@ -49,6 +50,9 @@ class Annotator:
         self, annotations: AnnotationSet, folder: FilePath, genome: Genome, panel: "Panel | None" = None
     ) -> None:
         self.tracks = context_tracks(annotations.tracks) if annotations.context else annotations.tracks
+        self._weighted = weighted_by_ld(annotations.tracks) if annotations.context and panel else {}
+        self._ld_means = LdMeans(panel, self._to_be_weighted) if panel and self._weighted else None
+        self._names = [*self.tracks, *self._weighted]
         self._genome, self._wants_proxies = genome, annotations.proxies
         self._panel = panel if annotations.proxies else None
         self._sources: dict[str, IntervalTrack | ScoreTrack] = {}
@@ -72,7 +76,7 @@ class Annotator:
     def annotate(self, variants: pd.DataFrame) -> pd.DataFrame:
         """All features at once, in the variants' order."""
         kept, notes = self._covered(variants)
-        values = np.empty((len(self.tracks), len(kept)), np.float32)
+        values = np.empty((len(self._names), len(kept)), np.float32)
         for chrom, rows, sites in self._blocks(kept):
             place = slice(rows[0], rows[-1] + 1) if (np.diff(rows) == 1).all() else rows
             for number, column in self._columns(chrom, sites):
@@ -83,9 +87,9 @@ class Annotator:
         """The features in blocks of bounded size, by chromosome and position. There is always a first block."""
         kept, notes = self._covered(variants)
         if kept.empty:
-            yield self._frame(np.empty((len(self.tracks), 0), np.float32), kept.index, notes)
+            yield self._frame(np.empty((len(self._names), 0), np.float32), kept.index, notes)
         for chrom, rows, sites in self._blocks(kept):
-            values = np.empty((len(self.tracks), len(rows)), np.float32)
+            values = np.empty((len(self._names), len(rows)), np.float32)
             for number, column in self._columns(chrom, sites):
                 values[number] = column
             yield self._frame(values, kept.index[rows], notes)
@@ -108,6 +112,8 @@ class Annotator:
             )
         elif self._wants_proxies:
             notes.append("There are no reference genotypes, so no LD proxies: a variant has only its own annotations.")
+        if self._ld_means:
+            notes.append("The columns ending in _ld are means weighted by r², at the panel's nearest common site.")
         return kept, notes
 
     def _extent(self, key: str) -> Extent:
@@ -135,7 +141,7 @@ class Annotator:
             yield f"No row of {Path(wanted[absent[0]]).name} has the label {', '.join(absent)}."
 
     def _blocks(self, variants: pd.DataFrame) -> Iterator[tuple[str, np.ndarray, Sites]]:
-        size = BLOCK_CELLS // len(self.tracks)
+        size = BLOCK_CELLS // len(self._names)
         size = min(size, BLOCK_ROWS_WITH_PROXIES) if self._panel else size
         for chrom, rows, at in by_chromosome(variants):
             for first in range(0, len(rows), size):
@@ -145,20 +151,33 @@ class Annotator:
                 yield chrom, here, Sites(at[first : first + size], proxies)
 
     def _columns(self, chrom: str, sites: Sites) -> Iterator[tuple[int, np.ndarray]]:
-        """Each column's number and values. A missing score is 0."""
+        """Each column's number and values."""
         numbers = {name: number for number, name in enumerate(self.tracks)}
         for key, tracks in self._served.items():
             measured = self._sources[key].measure(list(tracks.values()), chrom, sites.at)
             for (name, track), column in zip(tracks.items(), measured, strict=True):
-                column = sites.passed_on(track, column)
-                if column.dtype.kind == "f":
-                    column = np.where(np.isnan(column), 0, column)
-                yield numbers[name], column if track.scale == 1 else column * track.scale
+                yield numbers[name], _finished(track, sites.passed_on(track, column))
+        if self._ld_means:
+            yield from enumerate(self._ld_means.at(chrom, sites.own).T, start=len(self.tracks))
+
+    def _to_be_weighted(self, chrom: str, positions: np.ndarray) -> np.ndarray:
+        at, values = Positions(positions), np.empty((len(self._weighted), len(positions)), np.float32)
+        for column, track in zip(values, self._weighted.values(), strict=True):
+            (measured,) = self._sources[Reading.of(track, self._genome).key].measure([track], chrom, at)
+            column[:] = _finished(track, measured)
+        return values.T
 
     def _frame(self, values: np.ndarray, index: pd.Index, notes: list[str]) -> pd.DataFrame:
-        frame = pd.DataFrame(values.T, index, list(self.tracks), copy=False)
+        frame = pd.DataFrame(values.T, index, self._names, copy=False)
         frame.attrs["notes"] = notes
         return frame
+
+
+def _finished(track: Track, column: np.ndarray) -> np.ndarray:
+    """A missing score is 0."""
+    if column.dtype.kind == "f":
+        column = np.where(np.isnan(column), 0, column)
+    return column if track.scale == 1 else column * track.scale
 
 
 def _opened(reading: Reading, index: Path) -> IntervalTrack | ScoreTrack:

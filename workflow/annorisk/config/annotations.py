@@ -17,7 +17,7 @@ class AnnotationSet(Settings):
     proxies: bool = False
     """A variant also gets the annotations of its LD proxies."""
     context: bool = False
-    """Add each track's distance, and its coverage at several scales."""
+    """Add each track's distance, its coverage at several scales and, with genotypes, its mean weighted by LD."""
     gwava_sources: str | None = None
     """The folder or URL of GWAVA's `source_data`, from which its 174 columns are computed."""
     cadd: Source | None = None
@@ -28,6 +28,10 @@ class AnnotationSet(Settings):
     """Any table of features, a row a variant."""
     union: OneOrMore[str] = []
     """The columns of these other sets together."""
+
+    @property
+    def uses_ld(self) -> bool:
+        return self.proxies or self.context
 
     @model_validator(mode="after")
     def _of_one_kind(self) -> Self:

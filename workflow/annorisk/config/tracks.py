@@ -21,13 +21,16 @@ Measure = Literal[
     "log_coverage",
     "distance",
     "log_distance",
+    "coarse_distance",
     "signed_distance",
+    "contrast",
 ]
 
 PER_BASE_FORMATS = ("bigwig", "wig", "tabix", "fasta")
 OF_VALUES = ("value", "mean", "sum")
 DISTANCES = ("distance", "log_distance", "signed_distance")
 COLUMNS = ("chrom", "start", "end", "pos", "value", "label", "strand")
+NEED_A_WINDOW = ("coarse_distance", "contrast")
 MAX_REACH = 10_000_000
 
 # Files of intervals are told apart by their first lines, not by their names.
@@ -99,6 +102,7 @@ class Track(Source):
             != (self.bases is not None),
             f"{self.measure} is measured at the variant itself, so it takes no window": self.window
             and self.measure in ("value", *DISTANCES),
+            f"{self.measure} needs a window": self.measure in NEED_A_WINDOW and not self.window,
             "`label` needs the column that holds it, as in columns: {label: 4}": self.label is not None
             and "label" not in self.columns,
             "the parts of a gene model have no values or labels": self.feature

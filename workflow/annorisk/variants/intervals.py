@@ -158,7 +158,7 @@ class Intervals:
         return expand_ranges(at.before(self.start), at.before(self.end))
 
     @cached_property
-    def _edges(self) -> np.ndarray:
+    def edges(self) -> np.ndarray:
         """Start, end, start, end... of the merged intervals."""
         reach = np.maximum.accumulate(self.end)
         if (self.start[1:] >= reach[:-1]).all():
@@ -168,14 +168,14 @@ class Intervals:
 
     def _gaps(self, at: Positions) -> tuple[np.ndarray, np.ndarray]:
         """The distances to the nearest covered base on the left and on the right."""
-        starts, ends = self._edges[::2], self._edges[1::2]
+        starts, ends = self.edges[::2], self.edges[1::2]
         begun = at.passed(starts)
         left = np.clip(at.at + 1 - np.r_[-FAR, ends][begun], 0, FAR)
         right = np.minimum(np.r_[starts, 2 * FAR][begun] - at.at, FAR)
         return left, np.where(left == 0, 0, right)
 
     def _covered_before(self, at: Positions, offset: int) -> np.ndarray:
-        starts, ends = self._edges[::2], self._edges[1::2]
+        starts, ends = self.edges[::2], self.edges[1::2]
         begun = at.passed(starts, offset)
         return _running(ends - starts)[begun] - np.maximum(np.r_[-2 * FAR, ends][begun] - at.at - offset, 0)
 

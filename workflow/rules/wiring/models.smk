@@ -59,7 +59,7 @@ def declared(wildcards):
     )
     if wildcards.what == "annotations":
         sets = declared_sets(wildcards.name)
-        uses_panel = any(each.proxies for each in sets.values())
+        uses_panel = any(each.uses_ld for each in sets.values())
         return {"sets": sets, "chains": chains_for(sets)} | (panel if uses_panel else {})
     pool = pool_of(wildcards.name)
     return {"chains": CHAINS} | ({"pool": pool} if pool else {}) | panel
