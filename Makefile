@@ -3,7 +3,10 @@ CORES ?= all
 BIN := $(CURDIR)/.venv/bin
 export PATH := $(BIN):$(PATH)
 
-.PHONY: demo test lint bench docs lock
+.DEFAULT_GOAL := demo
+.PHONY: install demo test lint bench docs lock
+
+install: .venv/installed
 
 demo: .venv/installed
 	snakemake --cores $(CORES)

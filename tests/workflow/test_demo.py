@@ -32,8 +32,8 @@ def test_all_27_models_are_fitted_on_the_same_rows(demo):
 @pytest.mark.parametrize(("model", "measure"), [("elastic_net", "scaled_coefficient"), ("random_forest", "gini")])
 def test_the_planted_annotations_come_out_on_top(demo, model, measure):
     truth = pd.read_table(demo / "resources/demo/truth.tsv").query("labels == 'gwas' and role == 'causal'")
-    fit = f"classifier == 'gwas_catalogue' and annotations == 'gagliano' and protocol == 'held_out' and model == '{model}'"
-    ranked = table(demo, "importances").query(f"{fit} and measure == '{measure}'").sort_values("rank")
+    fit = "classifier == 'gwas_catalogue' and annotations == 'gagliano' and protocol == 'held_out'"
+    ranked = table(demo, "importances").query(f"{fit} and model == @model and measure == @measure").sort_values("rank")
     assert set(ranked["feature"][: len(truth)]) == set(truth["gagliano"])
 
 

@@ -27,6 +27,7 @@ listed with their lines before any job runs.
 |---|---|
 | `demo.yaml` | The [demo](../docs/demo.md) on simulated data, which runs where no config is given |
 | `paper.yaml` | The published study from its [real sources](../docs/downloads.md) |
+| `rank.yaml` | The least that [ranks a GWAS of your own](../docs/tutorial.md) |
 | `grch38.yaml` | The same comparison on today's open data |
 | `traitgym.yaml` | The TraitGym benchmark |
 

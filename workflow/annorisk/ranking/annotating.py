@@ -39,7 +39,7 @@ class Annotations:
     @cached_property
     def groups(self) -> dict[str, str]:
         """The annotation that each feature is a measure of: a track's context columns are one."""
-        tracks = {}
+        tracks: dict[str, str] = {}
         for annotations in self._sets.values():
             tracks |= columns_by_track(annotations.tracks) if annotations.context else {}
         names = (

@@ -77,7 +77,7 @@ def _propensity_bands(values: np.ndarray, is_hit: np.ndarray) -> np.ndarray:
 def _edges(values: np.ndarray, bins: int) -> np.ndarray:
     """Quantiles, and the range: the outer bins would otherwise take in values that the scarcer class never has."""
     edges = np.nanquantile(values, np.linspace(0, 1, bins + 1))
-    return np.concatenate([[np.nextafter(edges[0], -np.inf)], edges[1:]])
+    return np.append(np.nextafter(edges[0], -np.inf), edges[1:])
 
 
 def _choose(cells_by_round: Sequence[np.ndarray], is_hit: np.ndarray, hits: int, controls: int) -> np.ndarray:
