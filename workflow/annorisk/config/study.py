@@ -13,7 +13,7 @@ from annorisk.config.cohorts import Cohort
 from annorisk.config.genome import AUTOSOMES, CHROMOSOMES, chromosome_named
 from annorisk.config.reference import Ld, Reference
 from annorisk.config.replication import Replication
-from annorisk.config.scoring import CHOSEN, ModelName, ScoreInput
+from annorisk.config.scoring import CHOSEN, EXPORTS, PRIOR_MODEL_HINT, ModelName, ScoreInput
 from annorisk.config.sources import Source
 
 
@@ -144,6 +144,13 @@ class Study(Settings):
             return ModelName(model.classifier, *next(iter(self.candidates(model.classifier)), ()))
         return model
 
+    def prior_model(self, name: str) -> ModelName | None:
+        """The model for priors, if the config names one or there is just one classifier that may have causal labels."""
+        if named := self.score[name].prior_model:
+            return ModelName(*named.split("/"))
+        causal = self._not_catalog()
+        return ModelName(causal[0]) if len(causal) == 1 else None
+
     def model_faults(self, model: ModelName) -> Iterator[str]:
         if model.classifier not in self.classifiers:
             yield f"it must name one of the study's classifiers{suggestion(model.classifier, self.classifiers)}"
@@ -199,6 +206,8 @@ class Study(Settings):
                 yield f"replication.{name}", "`classifier` must name one of the study's classifiers"
         for name in self.score:
             yield from ((f"score.{name}.model", cause) for cause in self.model_faults(self.scoring_model(name)))
+        for name in self.score:
+            yield from ((f"score.{name}.{key}", cause) for key, cause in self._export_faults(name))
         if self.reference.populations and not self.reference.samples:
             yield (
                 "reference.populations",
@@ -225,6 +234,28 @@ class Study(Settings):
             yield "name the all-trait classifier under `borrow_from`, or give `borrow: false`"
         elif classifier.trait and not (classifier.hits and classifier.controls):
             yield "give `hits` and `controls`, or under `borrow_from` a classifier that has them"
+
+    def _export_faults(self, name: str) -> Iterator[tuple[str, str]]:
+        exports = self.score[name].exports
+        if "ldsc" in exports and not self.reference.genotypes:
+            yield "exports", "ldsc needs `reference.genotypes`: the panel whose variants it must list"
+        if "regenie" in exports and not self.reference.genes:
+            yield "exports", "regenie needs `reference.genes`"
+        if self.score[name].prior_model or any(EXPORTS[tool].takes_priors for tool in exports):
+            if model := self.prior_model(name):
+                yield from (("prior_model", cause) for cause in self.model_faults(model))
+            elif causal := self._not_catalog():
+                yield "prior_model", f"say which classifier gives the priors: one of {', '.join(causal)}"
+            else:
+                yield "prior_model", f"the study has no classifier but the Catalog's. {PRIOR_MODEL_HINT}"
+
+    def _not_catalog(self) -> list[str]:
+        """As far as the config shows. A job checks what the hits really are."""
+        return [
+            name
+            for name, each in self.classifiers.items()
+            if not (name == "gwas_catalogue" or each.kind == "catalogue" or each.added_until or each.pubmed_until)
+        ]
 
     def _meets(self, classifier: str, name: str) -> bool:
         listed = self.classifiers[classifier].annotations
