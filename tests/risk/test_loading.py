@@ -176,7 +176,7 @@ def test_variant_weights_are_matched_by_position(folder):
 
 def test_files_that_do_not_belong_together(folder):
     (folder / "other.csv").write_text("chrom,pos,gene\n1,5,A\n")
-    with pytest.raises(InputError, match="none of its variants is in the genotypes"):
+    with pytest.raises(InputError, match="only 0 of its variants are in the genotypes"):
         load(folder, variants="other.csv")
     table = pd.read_csv(folder / "phenotypes.tsv.gz", sep="\t")
     table.assign(sample="x" + table["sample"]).to_csv(folder / "strangers.csv", index=False)

@@ -120,7 +120,7 @@ def _named(rows: pd.DataFrame, path: FilePath) -> pd.DataFrame:
 
 def _words(text: pd.Series) -> pd.Series:
     """In lower case, with 1.0 as 1."""
-    return text.str.lower().str.replace(r"^(-?\d+)[.,]0+$", r"\1", regex=True)
+    return text.str.normalize("NFKC").str.lower().str.replace(r"^(-?\d+)[.,]0+$", r"\1", regex=True)
 
 
 def _status(rows: pd.DataFrame, case: str | None, paths: Sequence[FilePath]) -> tuple[np.ndarray, list[str]]:

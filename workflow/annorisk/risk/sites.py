@@ -12,6 +12,8 @@ from annorisk.formats.genotypes import open_genotypes
 from annorisk.variants.lookup import match_variants
 
 SITE = ["chrom", "pos", "ref", "alt"]
+# Fewer matches than this are the coincidences of another build.
+MIN_WITH_GENES = 0.05
 
 
 def annotated_blocks(
@@ -28,8 +30,11 @@ def annotated_blocks(
             yield described.assign(gene=pd.Series(dtype="str"), consequence="unknown"), calls
 
 
-def look_up(sites: pd.DataFrame, table: pd.DataFrame, path: str | Path) -> pd.DataFrame:
-    """For each site the first row of `table` that describes it, by position or else by ID; NA where none does."""
+def look_up(sites: pd.DataFrame, table: pd.DataFrame, path: str | Path, least: float = 0) -> pd.DataFrame:
+    """For each site the first row of `table` that describes it, by position or else by ID; NA where none does.
+
+    More than the share `least` of the shorter list must be found.
+    """
     table = table.reset_index(drop=True)
     placed = table["chrom"].notna() & (table["pos"] > 0)
     rows = match_variants(sites, table[placed])["row"].reindex(sites.index)
@@ -37,11 +42,12 @@ def look_up(sites: pd.DataFrame, table: pd.DataFrame, path: str | Path) -> pd.Da
     for keys in (["id", "alt"], ["id"]):
         named = table.loc[~placed, keys].dropna().drop_duplicates().reset_index(names="row")
         rows = rows.fillna(sites[keys].merge(named, how="left")["row"].set_axis(sites.index))
-    if rows.isna().all():
-        raise InputError("none of its variants is in the genotypes: are both on one build, with the same IDs?", path)
+    if rows.count() <= least * min(len(sites), len(table)):
+        cause = f"only {rows.count():,} of its variants are in the genotypes: are both on one build, with the same IDs?"
+        raise InputError(cause, path)
     return table.reindex(rows).set_axis(sites.index)
 
 
 def with_genes(sites: pd.DataFrame, genes: pd.DataFrame, path: str | Path) -> pd.DataFrame:
-    found = look_up(sites, genes, path)
+    found = look_up(sites, genes, path, MIN_WITH_GENES)
     return sites.assign(gene=found["gene"], consequence=found["consequence"].fillna("unknown"))
