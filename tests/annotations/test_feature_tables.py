@@ -80,7 +80,7 @@ def test_files_are_pooled_only_with_the_same_columns(tmp_path):
         (lambda table: table.drop(columns=["REF", "ALT"]), "line 3: 1:10 has an earlier row with other values"),
         (lambda table: table.assign(depth=[1, "?", 3, 4, 5]), r"line 3: depth '\?' is not a number"),
         (lambda table: table.assign(depth=[1, np.inf, 3, 4, 5]), "line 3: depth 'inf' is too large"),
-        (lambda table: table.assign(BP=[10, 10, 20, 30, 181_000_000]), "line 6: .* may be on GRCh38"),
+        (lambda table: table.assign(BP=[10, 10, 20, 30, 181_000_000]), "line 6: .* probably on GRCh38"),
         (lambda table: table.rename(columns={"BP": "pos_hg38"}), "pos_hg38 is on GRCh38"),
         (lambda table: table.drop(columns="REF"), "one allele"),
         (lambda table: table.assign(depth="12 000"), "line 2: depth '12 000' is not a number"),

@@ -160,7 +160,7 @@ def test_a_panel_on_another_build_is_lifted(panel_of, tmp_path):
     [
         ({"rows": CLEAN, "chrom": "21"}, "no variants on chromosome 22"),
         ({"rows": [(51_000_000, ".", "A", "G", TAG)]}, "past the end .* probably on GRCh37"),
-        ({"rows": CLEAN, "header": "##contig=<ID=chr22,length=51304566>\n"}, "probably on GRCh37"),
+        ({"rows": CLEAN, "header": "##contig=<ID=chr22,length=51304566>\n"}, "those of GRCh37"),
         ({"rows": [(1, ".", "A", "G", "000")]}, "no variant .* varies"),
         ({"rows": [(1, ".", "A", "G", "01")]}, "in 2 samples"),
     ],

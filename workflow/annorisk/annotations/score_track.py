@@ -9,7 +9,7 @@ import pandas as pd
 
 from annorisk.config.track_indexes import Reading
 from annorisk.config.tracks import Track
-from annorisk.formats.intervals import check_lengths
+from annorisk.formats.builds import check_lengths
 from annorisk.formats.text import FilePath
 from annorisk.formats.track_index import TILE, TrackIndex
 from annorisk.variants.interval_liftover import reversed_chain

@@ -9,19 +9,15 @@ import pandas as pd
 from annorisk.config.reference import Genome
 from annorisk.config.sources import Source, is_url
 from annorisk.errors import InputError
+from annorisk.formats.builds import check_positions
 from annorisk.formats.cadd import stated_build, stated_release
 from annorisk.formats.table import Layout
 from annorisk.formats.text import FilePath
-from annorisk.formats.values import integers, refuse
+from annorisk.formats.values import integers
 from annorisk.formats.variant_columns import build_mentioned
 from annorisk.formats.variant_files import VariantFile
-from annorisk.variants.chromosomes import (
-    CHROMOSOMES,
-    LENGTHS,
-    chromosome_rank,
-    genome_position,
-    normalise_chromosomes,
-)
+from annorisk.variants.chromosomes import CHROMOSOMES, chromosome_rank, genome_position, normalise_chromosomes
+from annorisk.variants.interval_liftover import reversed_chain
 from annorisk.variants.liftover import lift
 from annorisk.variants.lookup import BASES, has_alleles, match_variants
 from annorisk.variants.reading import chain_onto
@@ -63,7 +59,8 @@ class Search:
         if self._build != build:
             if self._build not in genome.chains:
                 raise InputError(f"it is on {self._build}: give the chain from there to {build}", source.file[0])
-            wanted = lift(wanted, _inverse(chain_onto(genome, self._build)))
+            # An index can only be asked on its own build, so the variants go to the source.
+            wanted = lift(wanted, reversed_chain(chain_onto(genome, self._build)))
             self.notes.append(f"The source is on {self._build}, where {len(wanted):,} variants have a place.")
         self._wanted = wanted[chromosome_rank(wanted["chrom"]) > 0]
         self._in_order = np.argsort(genome_position(self._wanted), kind="stable")
@@ -138,12 +135,7 @@ class Search:
             block = block[~unplaced]
         chrom, pos = normalise_chromosomes(block["chrom"]), integers(block, "pos", layout.path)
         block = block.assign(chrom=chrom, pos=pos)
-        lengths = np.array([np.inf, *LENGTHS[self._build].values()])
-        lengths[-1] = np.inf  # The builds differ on which mitochondrion they mean.
-        if (beyond := pos > lengths[chromosome_rank(chrom)]).any():
-            fits = [name for name, sizes in LENGTHS.items() if (pos[beyond] <= chrom[beyond].map(sizes)).all()]
-            hint = f": the file may be on {fits[-1]}" if fits else ""
-            refuse(block, beyond, "pos", layout.path, f"is past the chromosome's end on {self._build}{hint}")
+        check_positions(block, self._build, layout.path)
         if "start" not in block:
             return block
         long = (pos - integers(block, "start", layout.path) > 1).fillna(False)
@@ -197,14 +189,3 @@ def _alleles_tell_the_label(variants: pd.DataFrame) -> bool:
         return False
     shares = has_alleles(variants).groupby(variants["label"]).mean()
     return bool(shares.max() - shares.min() > _MAX_ALLELE_GAP)
-
-
-def _inverse(chain: pd.DataFrame) -> pd.DataFrame:
-    """An index can only be asked on its own build, so the variants go to the source and not the other way."""
-    blocks = chain[chromosome_rank(chain["chrom"]) > 0]
-    size, forward = blocks["end"] - blocks["start"], blocks["step"] > 0
-    start = blocks["to_start"].where(forward, blocks["to_start"] - size + 1)
-    to_start = blocks["start"].where(forward, blocks["end"] - 1)
-    return blocks.assign(
-        chrom=blocks["to_chrom"], start=start, end=start + size, to_chrom=blocks["chrom"], to_start=to_start
-    )

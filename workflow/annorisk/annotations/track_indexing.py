@@ -12,10 +12,11 @@ from annorisk.config.genome import CHROMOSOMES, LENGTHS
 from annorisk.config.track_indexes import Reading
 from annorisk.config.tracks import Track
 from annorisk.errors import InputError
+from annorisk.formats.builds import check_lengths
 from annorisk.formats.fasta import iter_sequences
 from annorisk.formats.gene_model import read_gene_model
 from annorisk.formats.interval_layout import find_shape
-from annorisk.formats.intervals import check_lengths, iter_intervals, value_column
+from annorisk.formats.intervals import iter_intervals, value_column
 from annorisk.formats.tar_members import read_members
 from annorisk.formats.text import FilePath
 from annorisk.formats.track_index import INTERVAL_COLUMNS, TILE, packed_tile, write_index

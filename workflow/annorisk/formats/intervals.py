@@ -10,6 +10,7 @@ import pyarrow.compute as pc
 
 from annorisk.config.genome import CHROMOSOMES, LENGTHS, chromosome_named
 from annorisk.errors import InputError
+from annorisk.formats.builds import past_end
 from annorisk.formats.interval_layout import Shape
 from annorisk.formats.table import Layout, iter_rows
 from annorisk.formats.text import FilePath
@@ -63,34 +64,6 @@ def value_column(shape: Shape) -> str:
         return "4"
     peaks = shape.width in (9, 10) and shape.place("signalValue") is not None
     return "signalValue" if peaks else "score"
-
-
-def check_lengths(lengths: Mapping[str, int], build: str, path: FilePath) -> None:
-    """Refuse a file whose chromosomes are longer than those of `build`, or just as long as another's."""
-    lengths = {chrom: length for chrom, length in lengths.items() if chrom in CHROMOSOMES[:-1]}
-    if not lengths:
-        raise InputError("the file has no human chromosome, named as in 1 or chr1", path)
-    exact = [other for other, known in LENGTHS.items() if lengths.items() <= known.items()]
-    if exact and build not in exact:
-        raise InputError(f"its chromosomes are those of {exact[0]}: give it `build: {exact[0]}`", path)
-    for chrom, length in lengths.items():
-        if length > LENGTHS[build][chrom]:
-            raise InputError(f"{_past_end(chrom, length, build)}. {_likely_build(lengths, build)}", path)
-
-
-def _past_end(chrom: str, position: int, build: str) -> str:
-    return f"position {position:,} is past the end of chromosome {chrom} on {build}"
-
-
-def _likely_build(reach: Mapping[str, int], build: str) -> str:
-    fitting = [
-        other
-        for other, lengths in reversed(LENGTHS.items())
-        if other != build and all(end <= lengths[chrom] + _OVERSHOOT for chrom, end in reach.items())
-    ]
-    if not fitting:
-        return "The file fits no human build"
-    return f"The file is probably on {fitting[0]}: if so, give it `build: {fitting[0]}`"
 
 
 def _places(path: FilePath, shape: Shape, wanted: Mapping[str, str]) -> tuple[dict[str, int], dict[str, str]]:
@@ -179,6 +152,5 @@ class _Extent:
             cause = f"no row is on a human chromosome: the first names are {', '.join(self._foreign)}"
             raise InputError(cause if self._foreign else "the file has no rows", self._path)
         if (row := self._beyond) is not None:
-            reach = dict(zip(CHROMOSOMES[:-1], self._reach.tolist(), strict=False))
-            cause = _past_end(row["chrom"], row["end"], self._build)
-            raise InputError(f"{cause}. {_likely_build(reach, self._build)}", self._path, int(row["line"]))
+            reach = dict(zip(CHROMOSOMES, (self._reach - _OVERSHOOT).tolist(), strict=True))
+            raise InputError(past_end(row["chrom"], row["end"], self._build, reach), self._path, int(row["line"]))

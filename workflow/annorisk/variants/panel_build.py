@@ -5,10 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from annorisk.config.genome import LENGTHS
 from annorisk.errors import InputError
+from annorisk.formats.builds import check_declared, check_positions
 from annorisk.formats.genotypes import open_genotypes
-from annorisk.formats.genotypes.base import Genotypes
 from annorisk.formats.ld_store import write_ld
 from annorisk.formats.samples import listed_samples
 from annorisk.formats.text import FilePath
@@ -85,6 +84,7 @@ def _read_chromosome(
     people: list[str] = []
     for path in paths:
         file = open_genotypes(str(path))
+        check_declared({name: size for name, size in file.contig_lengths.items() if name == chrom}, build, path)
         # Bits of two files line up only if both give the same people in the same order.
         names = people or (listed_samples(samples, populations, file.samples) if samples else file.samples)
         if names != file.samples:
@@ -92,7 +92,7 @@ def _read_chromosome(
                 continue
             file = open_genotypes(str(path), names)
         for sites, calls in file.blocks(chrom):
-            _check_build(file, chrom, int(sites["pos"].max()), build)
+            check_positions(sites, build, path)
             bits = bit_planes(calls)
             counts = genotype_counts(bits)
             called = counts.sum(axis=1)
@@ -108,21 +108,6 @@ def _read_chromosome(
     if len(people) < FEWEST_SAMPLES:
         raise InputError(f"LD cannot be measured in {len(people)} samples", samples[0] if samples else paths[0])
     return pd.concat(tables, ignore_index=True), np.concatenate(planes), len(people)
-
-
-def _check_build(file: Genotypes, chrom: str, last: int, build: str) -> None:
-    lengths = {name: table[chrom] for name, table in LENGTHS.items()}
-    declared = file.contig_lengths.get(chrom)
-    if declared != lengths[build] and declared in lengths.values():
-        cause = f"its header gives chromosome {chrom} a length of {declared:,}, which it does not have on {build}"
-        likely = [name for name, length in lengths.items() if length == declared]
-    elif last > lengths[build]:
-        cause = f"position {last:,} is past the end of chromosome {chrom} on {build}"
-        likely = [name for name, length in lengths.items() if length >= last]
-    else:
-        return
-    advice = f". It is probably on {' or '.join(likely)}: give its `build`" if likely else ""
-    raise InputError(cause + advice, file.path)
 
 
 def _placed(sites: pd.DataFrame, chrom: str, chain: pd.DataFrame | None) -> pd.DataFrame:
