@@ -31,6 +31,11 @@ TWO_BASES = {
         "1 x miRNA 11 12 . + . a=b\n1 x miRNA_primary_transcript 1 99 . + . a=b\n",
         {"where": {"type": "miRNA"}},
     ),
+    "gtf by a repeated tag": (
+        '1 x exon 11 11 . + . tag~"basic";~tag~"MANE";\n1 x exon 12 12 . + . ID=a;tag=basic,MANE\n'
+        '1 x exon 13 13 . + . tag~"MANE_Plus";~old_tag~"MANE";~note~"MANE";\n',
+        {"where": {"tag": "MANE"}},
+    ),
     "wgRna": ("585 chr1 10 12 mir 0 + 0 0 miRNA\n585 chr1 8 10 sno 0 + 0 0 CDBox\n", {"where": {"type": "miRNA"}}),
     "dbSNP": (
         DBSNP.format(10, 11, "intron,missense")
@@ -39,7 +44,7 @@ TWO_BASES = {
         {"where": {"func": ["missense", "nonsense"]}},
     ),
     "numbered columns": ("585 9 8 chr1 10 12\n", {"columns": {"chrom": 4, "start": 5, "end": 6}}),
-    "positions": ("SNP CHR BP\nrs1 1 11\nrs2 1 12\nrs3 NA NA\n", {}),
+    "positions": ("SNP CHR BP\nrs1 1 11\nrs2 1 12\nrs3 NA NA\nrs4 0 0\n", {}),
     "named positions": ("chr pos_hg19 pos\n1 11 5\n1 12 6\n", {"columns": {"pos": "pos_hg19"}}),
     "bare positions": ("1 11\n1 12\n", {}),
     "vcf": ("##fileformat=VCFv4.2\n#CHROM POS ID REF ALT\n1 11 . A G\n1 12 . A G,T\n", {}),
@@ -51,6 +56,15 @@ TWO_BASES = {
 def test_every_layout_marks_the_same_bases(tmp_path, name):
     text, track = TWO_BASES[name]
     assert column(tmp_path, at(10, 11, 12, 13), written(tmp_path / "track", text), **track) == [0, 1, 1, 0]
+
+
+@pytest.mark.parametrize(
+    ("rest", "value"),
+    [("1000 1200 255,0,0", 500), ("1000 1000 0", 500), ("0 0 255,0,0", 500), ("15 -1 -1", 15), ("15 20 18 7", 15)],
+)
+def test_a_browsers_bed_gives_its_score_and_a_peak_its_signal(tmp_path, rest, value):
+    file = written(tmp_path / "track", f"chr1 1000 1200 x 500 . {rest}\n")
+    assert column(tmp_path, at(1100), file, measure="value") == [value]
 
 
 @pytest.mark.parametrize(("spelt", "chrom"), [("23", "X"), ("chrX", "X"), ("chrM", "MT")])

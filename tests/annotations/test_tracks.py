@@ -206,6 +206,14 @@ def test_intervals_that_cannot_be_lifted_are_counted(tmp_path):
     assert found.attrs["notes"] == ["Intervals of track a that have no place on the study's build: 1."]
 
 
+def test_an_interval_that_a_chain_moves_there_does_not_cover_a_chromosome(tmp_path):
+    blocks = ["chr1 9999 + 0 5000 chr1 9999 + 0 5000 1\n5000", "chr1 9999 + 5000 5010 chrX 9999 + 0 10 2\n10"]
+    genome = {"chains": {"GRCh38": written(tmp_path / "chain", "".join(f"chain 1 {block}\n\n" for block in blocks))}}
+    file = written(tmp_path / "a.bed", "".join(f"1 {start} {start + 1}\n" for start in range(0, 5010, 2)))
+    variants = pd.DataFrame({"chrom": ["1", "X"], "pos": [1, 500]})
+    assert column(tmp_path, variants, file, genome, build="GRCh38") == [1]
+
+
 def test_scores_of_another_build_are_looked_up_there(tmp_path):
     chain = written(tmp_path / "chain", "chain 1 chr1 99 + 0 10 chr1 99 - 69 79 1\n10\n")
     pybigtools.open(str(tmp_path / "a.bw"), "w").write({"chr1": 99}, iter([("chr1", 0, 1, 5.0), ("chr1", 1, 50, 2.0)]))

@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -56,6 +58,7 @@ NM_1 chr1 + 100 400 150 350 2 100,300, 200,400, A
 NR_2 chr1 - 1000 1100 1100 1100 1 1000, 1100, B
 """,
 }
+MODELS["from_a_spreadsheet.gtf"] = re.sub(r"gene_id.*", r'"\g<0>"', MODELS["gencode.gtf"].replace('"', '""'))
 ON_PAPER = [
     (100, "intergenic", False, 1, "A"),
     (101, "utr", True, 0, "A"),

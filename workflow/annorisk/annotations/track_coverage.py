@@ -54,4 +54,4 @@ def covered_chromosomes(extents: Sequence[Extent], study: Collection[str], asked
 
 
 def listed(chromosomes: Collection[str]) -> str:
-    return ", ".join([chrom for chrom in CHROMOSOMES if chrom in chromosomes] or sorted(chromosomes)[:5])
+    return ", ".join([chrom for chrom in CHROMOSOMES if chrom in chromosomes] or sorted(map(str, chromosomes))[:5])

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from annorisk.annotations.track_coverage import is_dense
 from annorisk.config.genome import CHROMOSOMES, LENGTHS
 from annorisk.config.track_indexes import Reading
 from annorisk.config.tracks import Track
@@ -45,7 +46,9 @@ def build_index(reading: Reading, path: FilePath) -> None:
     if not pool.counts:
         cause = "no row passes `where`" if track.where else "no row has a place and a value"
         raise InputError(f"{cause}, so the track is empty", track.file[0])
-    write_index(path, {"counts": pool.counts, "labels": list(pool.labels), "unlifted": pool.unlifted}, pool.parts())
+    write_index(
+        path, {"counts": pool.own_counts(), "labels": list(pool.labels), "unlifted": pool.unlifted}, pool.parts()
+    )
 
 
 class _Pool:
@@ -57,14 +60,21 @@ class _Pool:
         self.counts: dict[str, int] = defaultdict(int)
         self.labels: dict[str, int] = {}
         self.unlifted = 0
+        self._listed: set[str] = set()
 
     def read(self, file: FilePath) -> None:
         for rows in _rows(self._track, file):
+            self._listed.update(rows["chrom"].unique())
             if self._chain is None:
                 self._add(rows)
             else:
                 self._add(lifted := lift_intervals(rows, self._chain))
                 self.unlifted += len(rows) - lifted.index.nunique()
+
+    def own_counts(self) -> dict[str, int]:
+        """The few intervals that a chain moves to a chromosome which a dense track lacks do not cover it."""
+        own = {chrom: count for chrom, count in self.counts.items() if chrom in self._listed}
+        return own if is_dense(own) else self.counts
 
     def parts(self) -> Parts:
         """Each chromosome's columns, in order of label and start."""

@@ -13,6 +13,7 @@ from annorisk.formats.text import FilePath, head_lines
 Kind = Literal["bed", "gff", "genepred", "variants", "variant_ids"]
 
 _BED = "chrom start end name score strand signalValue pValue qValue peak"
+_BED12 = "chrom start end name score strand thickStart thickEnd itemRgb blockCount blockSizes blockStarts"
 _GFF = "chrom source type start end score strand frame attributes"
 _GENEPRED = "name chrom strand start end cdsStart cdsEnd exonCount exonStarts exonEnds"
 _UCSC = "bin chrom start end name score strand"
@@ -106,8 +107,17 @@ def _as_row(cells: list[str], own: Mapping[str, str], variants: bool) -> tuple[K
         return "bed", _named(_UCSC) | _UCSC_FILTERED
     # A faulty first row must not pass for a title: as BED it gets its message.
     if numeric(1, 2) or (on_chromosome and len(cells) > 2):
-        return "bed", _named(_BED)
+        return "bed", _named(_BED12 if _has_thick_part(cells) else _BED)
     return None
+
+
+def _has_thick_part(cells: list[str]) -> bool:
+    """Whether columns 7 and 8 are the positions of a browser's BED, where a peak has its signal and p-value."""
+    bounds = [cells[at] for at in (1, 6, 7, 2) if at < len(cells)]
+    if len(bounds) < 4 or not all(map(str.isdecimal, bounds)):
+        return False
+    start, thick_start, thick_end, end = map(int, bounds)
+    return start <= thick_start <= thick_end <= end or (thick_start == thick_end == 0 and "," in cells[-1])
 
 
 def _named(columns: str) -> dict[str, int]:

@@ -44,18 +44,29 @@ def iter_intervals(
     extent = _Extent(path, build)
     for rows in iter_rows(Layout(path, shape.separator, shape.skip, shape.width, places)):
         rows = extent.watch(_located(rows, shape, path, build))
-        for name, key in attributes.items():
-            rows[name] = attribute(rows["attributes"], key)
         for column, terms in where.items():
-            either = "|".join(map(re.escape, terms))
-            rows = rows[rows[f"where {column}"].str.contains(f"(?:^|[,;|]) ?(?:{either})(?:$|[,;|])")]
+            name, either = f"where {column}", "|".join(map(re.escape, terms))
+            if name in attributes:
+                # A GTF row repeats a key, as GENCODE does `tag`, where a cell would hold a list.
+                pattern = rf'{_key_pattern(column)}(?:[^";]*[,|] ?)?(?:{either})(?:$|[",;|])'
+                rows = rows[rows["attributes"].str.contains(pattern)]
+            else:
+                rows = rows[rows[name].str.contains(f"(?:^|[,;|]) ?(?:{either})(?:$|[,;|])")]
+        rows = rows.assign(
+            **{name: attribute(rows["attributes"], key) for name, key in attributes.items() if name in further}
+        )
         yield rows[["chrom", "start", "end", "line", *further]]
     extent.check()
 
 
 def attribute(attributes: pd.Series, key: str) -> pd.Series:
-    """One attribute of GTF or GFF3 rows."""
-    return _captured(attributes, rf'(?:^|;) *{re.escape(key)}[ =]"?(?P<value>[^";]*)')["value"]
+    """One attribute of GTF or GFF3 rows; missing where it is absent or empty."""
+    return _captured(attributes, rf'{_key_pattern(key)}(?P<value>[^";]+)')["value"]
+
+
+def _key_pattern(key: str) -> str:
+    """Up to an attribute's value. A spreadsheet doubles the quotes."""
+    return rf'(?:^|;) *{re.escape(key)}(?: +|=)"*'
 
 
 def value_column(shape: Shape) -> str:
@@ -85,7 +96,7 @@ def _located(rows: pd.DataFrame, shape: Shape, path: FilePath, build: str) -> pd
     if shape.kind == "variant_ids":
         rows = rows.assign(**_from_variant_ids(rows, path, build))
     if "pos" in rows:
-        rows = rows.dropna(subset=["chrom", "pos"])
+        rows = rows[rows["chrom"] != "0"].dropna(subset=["chrom", "pos"])  # PLINK's variants without a place
     bounds = ("pos", "pos") if "pos" in rows else ("start", "end")
     for column in ("chrom", *bounds):
         if rows[column].hasnans:
