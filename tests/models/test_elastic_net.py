@@ -12,7 +12,7 @@ from sklearn.metrics import roc_auc_score
 from annorisk.models import ElasticNet
 from annorisk.models.elastic_net import ALPHAS, one_standard_error_steps
 from annorisk.models.folds import tuning_folds
-from annorisk.models.lambda_path import fit_paths
+from annorisk.models.lambda_path import Paths
 from annorisk.models.logistic_loss import Design, LogisticLoss
 from support import needs
 
@@ -89,7 +89,7 @@ def test_agrees_with_glmnet(data, alphas, groups, tmp_path):
     np.savetxt(tmp_path / "alphas", alphas)
     subprocess.run(["Rscript", "-"], input=GLMNET, text=True, cwd=tmp_path, check=True)
     fits = pd.read_csv(tmp_path / "fits.csv")
-    net = ElasticNet(alphas).fit(X, y, groups)
+    net = ElasticNet(alphas, stop_early=False).fit(X, y, groups)
 
     steps = one_standard_error_steps(net.deviance_, net.deviance_se_)
     for index, (_, path) in enumerate(fits.groupby("alpha")):
@@ -101,6 +101,7 @@ def test_agrees_with_glmnet(data, alphas, groups, tmp_path):
         assert net.deviance_[index, head] == pytest.approx(path["cvm"].to_numpy()[head], abs=1e-4)
         assert net.deviance_se_[index, head] == pytest.approx(path["cvsd"].to_numpy()[head], abs=1e-4)
 
+    net = ElasticNet(alphas).fit(X, y, groups)
     winner = fits.loc[fits.query("chosen == 1")["cvm"].idxmin()]
     intercept, *slopes = winner["(Intercept)":]
     assert (net.alpha_, net.lambda_) == pytest.approx((winner["alpha"], winner["lambda"]), rel=1e-5)
@@ -145,10 +146,11 @@ def test_every_fit_on_a_path_is_optimal(data):
     X, y = data
     alphas = np.array([0, 0.05, 0.5, 1])
     design = Design.of(X, y == 1, np.flatnonzero(np.ptp(X, axis=0)))
-    paths = fit_paths(LogisticLoss(design, weights_and_sd(X, y)[0]), alphas, wide=False)
+    paths = Paths(LogisticLoss(design, weights_and_sd(X, y)[0]), alphas, wide=False)
+    paths.at(0)
     for lane, alpha in enumerate(alphas):
         for step in range(1, paths.lengths[lane], 3):
-            line = design.in_original_units(paths.coefficients[step, lane], X.shape[1])
+            line = design.in_original_units(paths.at(paths.levels[step])[lane], X.shape[1])
             lambda_ = paths.lambdas[step, lane]
             assert violation(X, y, *line, alpha, lambda_) < 5e-5 * np.sqrt(1 + lambda_ * (1 - alpha))
 
@@ -203,6 +205,15 @@ def test_a_signal_that_only_small_lambdas_reach_is_found():
     X[:, 1] = X[:, 0] + 0.02 * hidden
     y = hidden + random.normal(size=1000) > 1
     assert roc_auc_score(y, ElasticNet().fit(X, y).decision_function(X)) > 0.85
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_an_overfitted_path_ends_early_with_the_same_choice(seed):
+    X, y = annotations(200, 40, effect=2, seed=seed)
+    short, full = (ElasticNet((0.2, 1), stop_early=stop).fit(X, y) for stop in (True, False))
+    assert np.isfinite(short.lambdas_).sum() < 0.6 * np.isfinite(full.lambdas_).sum()
+    assert (short.alpha_, short.lambda_) == (full.alpha_, full.lambda_)
+    assert short.coef_ == pytest.approx(full.coef_, abs=1e-6)
 
 
 def test_copies_of_a_column_share_its_coefficient():

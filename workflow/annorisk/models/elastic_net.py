@@ -1,6 +1,7 @@
 """Class-balanced logistic regression with an elastic-net penalty, tuned as `cv.glmnet` tunes it."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import Self
 
 import numpy as np
@@ -9,7 +10,7 @@ from scipy.special import logit
 
 from annorisk.models.base import LinearScores, column_sd, varying_columns
 from annorisk.models.folds import Seed, tuning_folds
-from annorisk.models.lambda_path import Paths, fit_paths, refine
+from annorisk.models.lambda_path import LAMBDAS, Paths, refine
 from annorisk.models.log_odds import balanced_weights, probabilities
 from annorisk.models.logistic_loss import Design, Floats, LogisticLoss, PreciseLogisticLoss
 from annorisk.models.parallel import threads
@@ -17,20 +18,32 @@ from annorisk.models.parallel import threads
 ALPHAS = tuple(step / 20 for step in range(21))
 SUREST_MARGIN = logit(1 - 1e-5)  # cv.glmnet caps what one held-out row can cost
 
+# A path is clearly overfitted once its deviance has risen above its lowest by both of these.
+OVERFIT_SHARE = 0.1
+OVERFIT_ERRORS = 2
+STEPS_BETWEEN_LOOKS = 4
+
 
 class ElasticNet(LinearScores):
     """Each alpha gets the largest lambda whose cross-validated deviance is within one standard error of
     that alpha's lowest. Of those pairs, the one with the lowest deviance is fitted to all rows.
+    With `stop_early`, a path that is clearly overfitted is not followed to its end.
 
     After `fit`, `alpha_` and `lambda_` are that pair. `lambdas_`, `deviance_` and `deviance_se_` have a row
     for each alpha and a column for each step of the path, NaN after its end.
     """
 
     def __init__(
-        self, alphas: Sequence[float] = ALPHAS, folds: int = 10, random_state: Seed = 0, n_jobs: int = 1
+        self,
+        alphas: Sequence[float] = ALPHAS,
+        folds: int = 10,
+        stop_early: bool = True,
+        random_state: Seed = 0,
+        n_jobs: int = 1,
     ) -> None:
         self.alphas = alphas
         self.folds = folds
+        self.stop_early = stop_early
         self.random_state = random_state
         self.n_jobs = n_jobs
 
@@ -44,23 +57,49 @@ class ElasticNet(LinearScores):
         design = Design.of(rows, is_hit, varying_columns(rows))
         weights = balanced_weights(is_hit)
 
-        paths, deviances = _cross_validate(design, weights, fold, alphas, self.n_jobs)
-        mean, error = _mean_and_error(deviances, np.bincount(fold, weights))
-        on_path = np.arange(len(paths.lambdas)) < paths.lengths[:, None]
-        self.lambdas_, self.deviance_, self.deviance_se_ = np.where(on_path, [paths.lambdas.T, mean.T, error.T], np.nan)
+        paths = self._cross_validate(design, weights, fold, alphas)
         steps = one_standard_error_steps(self.deviance_, self.deviance_se_)
         winner = np.argmin(self.deviance_[np.arange(len(alphas)), steps])
         step = steps[winner]
         self.alpha_, self.lambda_ = alphas[winner], self.lambdas_[winner, step]
-        self.cv_deviance_, self.folds_ = self.deviance_[winner, step], len(deviances)
+        self.cv_deviance_, self.folds_ = self.deviance_[winner, step], int(fold.max()) + 1
 
         coefficients = np.zeros(design.matrix.shape[1])  # a path starts at the null model, whose odds are 1
         if step > 0:
-            start = paths.coefficients[step, winner]
+            start = paths.at(paths.levels[step])[winner]
             coefficients = refine(PreciseLogisticLoss(design, weights), start, self.alpha_, self.lambda_)
         self._set_line(*design.in_original_units(coefficients, rows.shape[1]))
         self.scale_ = column_sd(rows)
         return self
+
+    def _cross_validate(self, design: Design, weights: Floats, fold: NDArray[np.intp], alphas: Floats) -> Paths:
+        """The paths on all rows. Sets `lambdas_` to theirs, and `deviance_` and `deviance_se_` at each."""
+
+        def paths_on(training: NDArray[np.bool_]) -> Paths:
+            return Paths(LogisticLoss(design, weights * training), alphas, training.sum() < len(design.columns))
+
+        held_out = fold == np.arange(fold.max() + 1)[:, None]
+        tests = [LogisticLoss(design, weights * rows) for rows in held_out]
+        fold_weights = np.bincount(fold, weights)
+        mean, error = np.full((2, len(alphas), LAMBDAS), np.nan)
+        lengths = np.full(len(alphas), LAMBDAS)
+        with threads(self.n_jobs) as each:
+            whole, *by_fold = each(paths_on, [np.ones(len(fold), bool), *~held_out])
+            done = 0
+            while done < lengths.max():
+                steps, done = slice(done, done + STEPS_BETWEEN_LOOKS), done + STEPS_BETWEEN_LOOKS
+                whole.at(whole.levels[steps][-1])
+                deviances = np.array(list(each(partial(_held_out_deviance, whole.levels[steps]), by_fold, tests)))
+                mean[:, steps], error[:, steps] = _mean_and_error(deviances.swapaxes(1, 2), fold_weights)
+
+                lengths = np.minimum(lengths, whole.lengths)
+                if self.stop_early:
+                    lengths[(lengths > done) & _overfitted(mean[:, :done], error[:, :done])] = done
+                for paths in (whole, *by_fold):
+                    paths.end(lengths <= done)
+        on_path = np.arange(LAMBDAS) < lengths[:, None]
+        self.lambdas_, self.deviance_, self.deviance_se_ = np.where(on_path, [whole.lambdas.T, mean, error], np.nan)
+        return whole
 
     def predict_proba(self, X: ArrayLike) -> Floats:
         """The probabilities of control and hit, were the two equally common."""
@@ -85,22 +124,14 @@ def one_standard_error_steps(deviance: Floats, error: Floats) -> NDArray[np.intp
     return np.argmax(deviance <= np.take_along_axis(deviance + error, lowest, axis=1), axis=1)
 
 
-def _cross_validate(
-    design: Design, weights: Floats, fold: NDArray[np.intp], alphas: Floats, n_jobs: int
-) -> tuple[Paths, Floats]:
-    """The paths on all rows, and the held-out deviance at their lambdas by fold, step and alpha."""
+def _held_out_deviance(levels: Floats, paths: Paths, test: LogisticLoss) -> list[Floats]:
+    return [2 * test.evaluate(paths.at(level), SUREST_MARGIN)[0] for level in levels]
 
-    def paths_without(number: int) -> Paths:
-        training = fold != number
-        return fit_paths(LogisticLoss(design, weights * training), alphas, training.sum() < len(design.columns))
 
-    def held_out_deviance(number: int) -> list[Floats]:
-        test = LogisticLoss(design, weights * (fold == number))
-        return [2 * test.evaluate(by_fold[number].at(step), SUREST_MARGIN)[0] for step in whole.lambdas]
-
-    with threads(n_jobs) as each:
-        whole, *by_fold = each(paths_without, range(-1, fold.max() + 1))  # no row is in fold -1
-        return whole, np.array(list(each(held_out_deviance, range(len(by_fold)))))
+def _overfitted(deviance: Floats, error: Floats) -> NDArray[np.bool_]:
+    lowest = np.arange(len(deviance)), deviance.argmin(axis=1)
+    allowed = np.maximum(OVERFIT_SHARE * deviance[lowest], OVERFIT_ERRORS * error[lowest])
+    return deviance[:, -1] > deviance[lowest] + allowed
 
 
 def _mean_and_error(by_fold: Floats, fold_weights: NDArray) -> tuple[Floats, Floats]:

@@ -1,6 +1,5 @@
 """glmnet's path of penalties for each alpha, and the fits along it."""
 
-from dataclasses import dataclass
 from functools import cache
 
 import numpy as np
@@ -21,50 +20,52 @@ MOST_EXPLAINED = 0.999
 RIDGE_ALPHA = 1e-3  # no penalty zeroes a ridge fit, so its path starts where this alpha's would
 
 
-@dataclass(frozen=True)
 class Paths:
-    """Arrays are indexed by step, then alpha. An alpha's fits after its `lengths` steps repeat its last."""
+    """Every alpha's fits from the null model down, made only as far as they are asked for.
 
-    lambdas: Floats
-    coefficients: Floats
-    lengths: NDArray[np.intp]
-
-    def at(self, lambdas: Floats) -> Floats:
-        """Each alpha's coefficients at a lambda of its own, interpolated as glmnet's `predict` does."""
-        lanes = np.arange(len(lambdas))
-        after = np.clip((self.lambdas > lambdas).sum(axis=0), 1, len(self.lambdas) - 1)
-        high, low = self.lambdas[after - 1, lanes], self.lambdas[after, lanes]
-        share = np.clip((high - lambdas) / (high - low), 0, 1)[:, None]
-        return (1 - share) * self.coefficients[after - 1, lanes] + share * self.coefficients[after, lanes]
-
-
-def fit_paths(loss: LogisticLoss, alphas: Floats, wide: bool) -> Paths:
-    """Follow every alpha from the null model down, until its deviance stops falling.
-
-    The path spans four orders of magnitude, or two if the data are `wide`: more columns than rows.
+    A step's level is lambda times alpha, which all alphas share. The levels span four orders of magnitude, or
+    two if the data are `wide`: more columns than rows. An alpha's path ends after `lengths` steps.
     """
-    solver = Solver(loss)
-    steepest = max(np.abs(solver.null.gradient[0, 1:]).max(), 1e-6)
-    falling = np.geomspace(steepest, steepest * (1e-2 if wide else 1e-4), LAMBDAS)
-    lambdas = falling[:, None] / np.maximum(alphas, RIDGE_ALPHA)
 
-    fits = Point(*(np.full((*lambdas.shape, *null.shape[1:]), null) for null in solver.null))
-    lengths = np.full(len(alphas), LAMBDAS)
-    done = 1
-    while len(running := np.flatnonzero(lengths > done)):
+    def __init__(self, loss: LogisticLoss, alphas: Floats, wide: bool) -> None:
+        self._solver, self._alphas = Solver(loss), alphas
+        null = self._solver.null
+        steepest = max(np.abs(null.gradient[0, 1:]).max(), 1e-6)
+        self.levels = np.geomspace(steepest, steepest * (1e-2 if wide else 1e-4), LAMBDAS)
+        self.lambdas = self.levels[:, None] / np.maximum(alphas, RIDGE_ALPHA)
+        self.lengths = np.full(len(alphas), LAMBDAS)
+        self._fits = Point(*(np.empty((*self.lambdas.shape, *part.shape[1:])) for part in null))
+        for path, part in zip(self._fits, null, strict=True):
+            path[0] = part
+        self._done = 1
+
+    def at(self, level: float) -> Floats:
+        """Each alpha's coefficients at `level`, interpolated between steps as glmnet's `predict` does."""
+        after = min(max(np.count_nonzero(self.levels > level), 1), LAMBDAS - 1)
+        while self._done <= min(after, self.lengths.max() - 1):
+            self._advance()
+        high, low = self.levels[after - 1 : after + 1]
+        share = min(max((high - level) / (high - low), 0), 1)
+        steps = np.minimum([[after - 1], [after]], self.lengths - 1)
+        earlier, later = self._fits.coefficients[steps, np.arange(len(self._alphas))]
+        return ((1 - share) * earlier + share * later) * self._solver.inverse_sd
+
+    def end(self, which: NDArray[np.bool_]) -> None:
+        """Fit these alphas no further."""
+        self.lengths[which] = np.minimum(self.lengths[which], self._done)
+
+    def _advance(self) -> None:
+        done, running = self._done, np.flatnonzero(self.lengths > self._done)
         # Lanes that finished alphas have left free take further steps of the others.
-        stride = np.clip(LANES // len(running), 1, min(LONGEST_STRIDE, LAMBDAS - done))
+        stride = max(min(LANES // len(running), LONGEST_STRIDE, LAMBDAS - done), 1)
         steps = slice(done, done + stride)
-        start, guess = (_extrapolate(fits, done, running, stride, degree) for degree in (0, min(2, done - 1)))
-        penalty = Penalty.of(alphas[running], lambdas[steps, running])
-        for path, solved in zip(fits, solver.solve(start, guess, penalty), strict=True):
+        start = _extrapolate(self._fits, done, running, stride, degree=0)
+        guess = _extrapolate(self._fits, done, running, stride, degree=min(2, done - 1))
+        penalty = Penalty.of(self._alphas[running], self.lambdas[steps, running])
+        for path, solved in zip(self._fits, self._solver.solve(start, guess, penalty), strict=True):
             path[steps, running] = solved.reshape(stride, len(running), *solved.shape[1:])
-        done += stride
-        lengths[running] = _lengths(fits.loss[:done, running])
-
-    steps = np.minimum(np.arange(lengths.max())[:, None], lengths - 1)
-    coefficients = fits.coefficients[steps, np.arange(len(alphas))] * solver.inverse_sd
-    return Paths(lambdas[: len(steps)], coefficients, lengths)
+        self._done += stride
+        self.lengths[running] = _lengths(self._fits.loss[: self._done, running])
 
 
 def refine(loss: LogisticLoss, coefficients: Floats, alpha: float, lambda_: float) -> Floats:
