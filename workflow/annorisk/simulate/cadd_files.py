@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from annorisk.simulate.genome import BASES, depth, nearest
+from annorisk.simulate.genome import BASES, depth
 from annorisk.simulate.world import World
 from annorisk.simulate.writing import as_text, save_indexed
 
@@ -41,7 +41,7 @@ def _site_columns(world: World) -> pd.DataFrame:
     """What all of a site's rows share. Columns that are not simulated stay missing."""
     rng, sites, genes = world.rng("cadd"), world.sites, world.genome.genes
     at, count = sites["at"], len(sites)
-    gene = genes.iloc[nearest(at, genes["tss"])].set_axis(sites.index)
+    gene = genes.iloc[world.genome.nearest(at, genes["tss"])].set_axis(sites.index)
     missense = sites["consequence"] == "NON_SYNONYMOUS"
     factors = pd.Series(depth(at, world.elements["tfbs"])).where(sites["tfbs"])
     known = sites["kind"] != "disease"

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from annorisk.simulate.genome import BASES, Genome, depth, nearest
+from annorisk.simulate.genome import BASES, Genome, depth
 
 FACTORS = ("CTCF", "EP300", "FOXA1", "GATA1", "JUND", "MAX", "RAD21", "YY1")
 STATES = {"R": 0.55, "T": 0.25, "WE": 0.06, "E": 0.05, "CTCF": 0.04, "PF": 0.025, "TSS": 0.025}
@@ -55,7 +55,7 @@ def describe_sites(rng: np.random.Generator, genome: Genome, elements: Elements,
     """A SNV at each point, with every property on which its chance of being causal may depend."""
     parts = elements["gene_parts"]
     inside = {label: depth(at, part) > 0 for label, part in parts.groupby("label")}
-    tss_distance = np.abs(at - genome.genes["tss"].to_numpy()[nearest(at, genome.genes["tss"])])
+    tss_distance = np.abs(at - genome.genes["tss"].to_numpy()[genome.nearest(at, genome.genes["tss"])])
     draw = rng.random(len(at))
     rules = {
         "STOP_GAINED": inside["CDS"] & (draw < 0.04),

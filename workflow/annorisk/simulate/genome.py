@@ -40,6 +40,11 @@ class Genome:
     def chrom(self, at: np.ndarray | pd.Series) -> np.ndarray:
         return np.array(self.chromosomes)[np.asarray(at) // self.length]
 
+    def nearest(self, at: np.ndarray | pd.Series, points: np.ndarray | pd.Series) -> np.ndarray:
+        """Which of the sorted `points` is nearest to each point, on its own chromosome."""
+        here, there = (np.asarray(axis + axis // self.length * self.length) for axis in (at, points))
+        return np.searchsorted((there[:-1] + there[1:]) / 2, here)
+
     def bed(self, intervals: pd.DataFrame) -> pd.DataFrame:
         """Sorted intervals in UCSC's coordinates, under their own index."""
         intervals = intervals.sort_values(["start", "end"])
@@ -107,9 +112,3 @@ def depth(at: np.ndarray | pd.Series, intervals: pd.DataFrame) -> np.ndarray:
     """How many of the intervals cover each point."""
     begun, ended = (np.searchsorted(np.sort(intervals[edge]), at, "right") for edge in ("start", "end"))
     return begun - ended
-
-
-def nearest(at: np.ndarray | pd.Series, points: np.ndarray | pd.Series) -> np.ndarray:
-    """Which of the sorted `points` is nearest to each point."""
-    points = np.asarray(points)
-    return np.searchsorted((points[:-1] + points[1:]) / 2, at)

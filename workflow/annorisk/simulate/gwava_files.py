@@ -7,7 +7,7 @@ import pandas as pd
 from scipy.special import expit
 
 from annorisk.config.gwava import CHROMATIN_STATES, ENCODE_LABELS, GENE_PARTS
-from annorisk.simulate.genome import BASES, depth, nearest
+from annorisk.simulate.genome import BASES, Genome, depth
 from annorisk.simulate.track_files import as_gff
 from annorisk.simulate.world import World
 from annorisk.simulate.writing import as_text, save, save_indexed
@@ -84,9 +84,9 @@ def write_sequence(world: World, path: Path) -> None:
             file.write(f">chr{name}\n".encode() + lines.tobytes())
 
 
-def _signed_distance(at: np.ndarray, features: pd.DataFrame) -> np.ndarray:
+def _signed_distance(genome: Genome, at: np.ndarray, features: pd.DataFrame) -> np.ndarray:
     """To the nearest feature, negative upstream of it."""
-    closest = features.iloc[nearest(at, (features["start"] + features["end"] - 1) / 2)]
+    closest = features.iloc[genome.nearest(at, (features["start"] + features["end"] - 1) / 2)]
     offset = at - np.clip(at, closest["start"].to_numpy(), closest["end"].to_numpy() - 1)
     return np.where(closest["strand"] == "+", offset, -offset)
 
@@ -116,13 +116,13 @@ def gwava_features(world: World) -> pd.DataFrame:
         "cpg_island": depth(at, elements["cpg_islands"]) > 0,
         "avg_gerp": _window_sum(at, sites, sites["gerp"], 50) / _window_sum(at, sites, np.ones(len(at)), 50),
         "gerp": sites["gerp"],
-        "tss_dist": _signed_distance(at, start_sites),
+        "tss_dist": _signed_distance(genome, at, start_sites),
         "GC": (c | g).mean(axis=1),
         **counts(elements["segmentation"], CHROMATIN_STATES),
         "dnase_fps": depth(at, elements["footprints"]),
         "bound_motifs": depth(at, elements["bound_motifs"]),
         **counts(elements["gene_parts"], dict(zip(GENE_PARTS, GENE_PARTS, strict=True))),
-        "ss_dist": _signed_distance(at, _splice_sites(world)),
+        "ss_dist": _signed_distance(genome, at, _splice_sites(world)),
         "avg_het": _window_sum(at, variation, variation["het"], 500) / 1000,
         "avg_daf": _window_sum(at, variation, variation["daf"], 500) / 1000,
         "in_cpg": (c[:, 49:51] & g[:, 50:52]).any(axis=1),
