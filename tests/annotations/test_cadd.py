@@ -177,3 +177,19 @@ def test_blocks_written_in_turn_read_back_as_one_frame(tmp_path, monkeypatch):
     pd.testing.assert_frame_equal(written, whole, check_index_type="equiv")
     assert written["GerpS"].tolist() == [3, 1, 2, 3, 1, 2]
     assert written.attrs == whole.attrs != {}
+
+
+def test_a_source_with_every_allele_for_one_class_only_is_refused(tmp_path):
+    """Hits without alleles would all get a transition, and only controls a transversion."""
+    own = [row("1", pos, "C", "TTA"[pos % 3]) for pos in range(1, 61)]
+    variants = variants_of(*[("1", pos, None, None) for pos in range(1, 61)]).assign(label=[1] * 30 + [0] * 30)
+    assert cadd_features(Search(variants, write_cadd(tmp_path / "own.tsv", own)))["isTv"].sum() == 20
+    mixed = write_cadd(tmp_path / "mixed.tsv", whole_genome(range(1, 31)) + own[30:])
+    with pytest.raises(InputError, match="a transversion for 0% of the hits and 33% of the controls"):
+        cadd_features(Search(variants, mixed))
+
+
+def test_a_distance_with_a_thousands_point_is_whole(tmp_path):
+    path = write_cadd(tmp_path / "a.tsv", [row("1", 5, "A", "G", minDistTSS="85.229")])
+    features = cadd_features(Search(variants_of(("1", 5, "A", "G")), path))
+    assert features["minDistTSS"].tolist() == pytest.approx([np.log(85_229)], abs=1e-4)

@@ -107,12 +107,19 @@ def test_columns_that_give_the_label_away_are_left_out(tmp_path):
         "Freq100bp",
         "Anc",
     ]
+    leaks += ["neg_log_10_p_value", "PVALUE_MLOG", "gwas_p", "beta", "standard_error", "OR", "Z", "CHISQ"]
     table = TABLE.assign(**dict.fromkeys(leaks, 1), gene="BRCA1")
     features = table_features(Search(VARIANTS, saved(table, tmp_path / "t.tsv")))
     pd.testing.assert_frame_equal(features, FEATURES)
     assert all(name in " ".join(features.attrs["notes"]) for name in leaks)
     for name in [*GWAVA_COLUMNS, "gene", "tss", "cDNApos", "protPos", "motifEHIPos", "EncOCCombPVal", "LINE"]:
         assert reason_to_leave_out(name, is_text=False) is None
+
+
+def test_a_dash_among_numbers_is_a_missing_value(tmp_path):
+    table = TABLE.iloc[:, :4].assign(sift=["-", 0.25, "-", "-", "-"], strand=["+", "-", "+", "-", "+"])
+    features = table_features(Search(VARIANTS, saved(table, tmp_path / "t.tsv")))
+    assert features.fillna(9).to_dict("list") == {"sift": [9, 9, 0.25], "strand=+": [1, 0, 0], "strand=-": [0, 1, 1]}
 
 
 def test_a_cadd_file_as_a_table_keeps_its_row_choice_and_loses_its_scores(tmp_path):
@@ -182,6 +189,12 @@ def test_any_score_table_with_or_without_a_header(tmp_path):
     numbered = {"file": bare, "columns": {"pos": 2, "ref": 3, "alt": 4, "score": 5}}
     for source in (named, numbered):
         assert published_score(Search(VARIANTS, source))["score"].equals(FEATURES["depth"].dropna())
+
+
+def test_a_column_of_counts_is_not_taken_for_the_end_of_a_bed_row(tmp_path):
+    (tmp_path / "s.tsv").write_text("1\t20\t10\t0.5\n")
+    with pytest.raises(InputError, match=r"line 1: pos '10' .* before the row's start"):
+        published_score(Search(VARIANTS, str(tmp_path / "s.tsv")))
 
 
 def test_scores_of_intervals_are_refused(tmp_path):

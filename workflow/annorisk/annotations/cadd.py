@@ -10,11 +10,13 @@ from annorisk.formats.cadd import cadd_layout, stated_release
 from annorisk.formats.cadd_rows import row_preference
 from annorisk.formats.feature_tables import feature_values
 from annorisk.formats.text import FilePath
+from annorisk.formats.values import integers
 
 BLOCK_ROWS = 25_000
 ROW_CHOICE_COLUMNS = ["Consequence", "ConsScore", "FeatureID"]
 
 _NUMERIC = [name for name in FILLS if name != "isTv"]
+_DISTANCES = ["minDistTSS", "minDistTSE"]  # whole, so that 85.229 has a thousands separator
 _TEXT = [name for name in LEVELS if name not in ("Ref", "Alt")]
 _REQUIRED = [name for name in (*_NUMERIC, *_TEXT, "ConsScore", "FeatureID") if name not in NOT_ON_GRCH38]
 
@@ -62,5 +64,6 @@ def _candidates(search: Search, rows: pd.DataFrame, path: FilePath) -> pd.DataFr
     rows = rows.assign(ConsScore=feature_values(rows, "ConsScore", path))
     usable = rows.loc[rows["Length"].notna(), [*KEYS, *ROW_CHOICE_COLUMNS]]
     rows = rows.loc[search.needed(usable.loc[best_first(usable)])]
+    rows = rows.assign(**{name: integers(rows, name, path).astype(float) for name in _DISTANCES})
     numbers = {name: feature_values(rows, name, path) for name in _NUMERIC if name in rows}
     return pd.DataFrame({name: numbers.get(name, rows[name]) for name in rows if name != "line"})

@@ -8,8 +8,11 @@ _BY_REASON = {
     "state the label or how it was given": r"""
         (.*_)?(labels?|pip|omim|traits?|clnsig|match_group)(_.*)? | cls | class | y | target | outcome
         | status | (is_?)?(hit|case|control|causal|pathogenic|benign|positive) | fold | split
-        | phenotype | disease | clinical_?significance | (clinvar|hgmd).* | p | p_?val(ue)?
-        | m?log10_?p
+        | phenotype | disease | clinical_?significance | (clinvar|hgmd).*
+    """,
+    "are the results of an association test": r"""
+        p | p_?val(ue)?(_mlog)? | (m|neg_?|minus_?)?log_?10_?p(_?val(ue)?)? | p_bolt_lmm.*
+        | gwas_(p|pval(ue)?|z|beta|or)(_.*)? | beta | se | std_?err | standard_error | or | odds_?ratio | z | chi_?sq
     """,
     "are positions or identifiers, by which a model would memorise loci": r"""
         (chr|chrom|chromosome|pos|position|bp|start|end|stop)(_?(hg|grch|b)_?\d\d)?

@@ -13,13 +13,13 @@ from annorisk.formats.builds import check_positions
 from annorisk.formats.cadd import stated_build, stated_release
 from annorisk.formats.table import Layout
 from annorisk.formats.text import FilePath
-from annorisk.formats.values import integers
+from annorisk.formats.values import integers, refuse
 from annorisk.formats.variant_columns import build_mentioned
 from annorisk.formats.variant_files import VariantFile
 from annorisk.variants.chromosomes import CHROMOSOMES, chromosome_rank, genome_position, normalise_chromosomes
 from annorisk.variants.interval_liftover import reversed_chain
 from annorisk.variants.liftover import lift
-from annorisk.variants.lookup import BASES, has_alleles, match_variants
+from annorisk.variants.lookup import BASES, TRANSITIONS, has_alleles, match_variants
 from annorisk.variants.reading import chain_onto
 
 KEYS = ["chrom", "pos", "ref", "alt"]
@@ -53,6 +53,7 @@ class Search:
         build = genome.build
         self._build, self._cache, self._asked = source.build or build, Path(cache), len(variants)
         wanted = variants.reindex(columns=KEYS).astype({"ref": "str", "alt": "str"})
+        self._labels = variants.get("label")
         self._alleles_set_aside = _alleles_tell_the_label(variants)
         if self._alleles_set_aside:
             wanted = wanted.assign(ref=None, alt=None).astype({"ref": "str", "alt": "str"})
@@ -128,7 +129,10 @@ class Search:
         """Each variant's row, on the variants' index, and the notes that account for the others."""
         found = match_variants(self._wanted, rows, swap_indels=False)
         self._account_for(found, has_alleles(rows).any())
-        return rows.loc[found["row"]].set_axis(found.index)
+        joined = rows.loc[found["row"]].set_axis(found.index)
+        if self._labels is not None:
+            _check_guessed_alleles(joined.loc[found["by_position"], KEYS], self._labels, self.source.file[0])
+        return joined
 
     def _placed(self, block: pd.DataFrame, layout: Layout) -> pd.DataFrame:
         if (unplaced := block["chrom"].isna() | block["pos"].isna()).any():
@@ -138,7 +142,10 @@ class Search:
         check_positions(block, self._build, layout.path)
         if "start" not in block:
             return block
-        long = (pos - integers(block, "start", layout.path) > 1).fillna(False)
+        length = (pos - integers(block, "start", layout.path)).fillna(0)
+        if (length < 0).any():
+            refuse(block, length < 0, "pos", layout.path, "is read as an end, but lies before the row's start")
+        long = length > 1
         if long.sum() > max(len(block) / 2, _ENOUGH_TO_JUDGE):
             raise InputError("its rows are intervals, not single bases: declare it under `tracks`", layout.path)
         return block[~long].drop(columns="start")
@@ -189,3 +196,16 @@ def _alleles_tell_the_label(variants: pd.DataFrame) -> bool:
         return False
     shares = has_alleles(variants).groupby(variants["label"]).mean()
     return bool(shares.max() - shares.min() > _MAX_ALLELE_GAP)
+
+
+def _check_guessed_alleles(rows: pd.DataFrame, labels: pd.Series, path: str) -> None:
+    """A source with all three SNVs for one class gives it only transitions, while the other keeps its own."""
+    rows = rows[has_alleles(rows)]
+    by_class = (~(rows["ref"] + rows["alt"]).isin(TRANSITIONS)).groupby(labels[rows.index])
+    shares = by_class.mean()[by_class.size() >= _ENOUGH_TO_JUDGE]
+    if shares.min() < _MAX_ALLELE_GAP < shares.max() - shares.min():
+        raise InputError(
+            f"looked up without alleles, it gives a transversion for {shares[1]:.0%} of the hits and {shares[0]:.0%} "
+            "of the controls, which would tell a model the label. It needs all three SNVs at the positions of both",
+            path,
+        )

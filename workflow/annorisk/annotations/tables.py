@@ -18,6 +18,7 @@ from annorisk.formats.variant_files import KEY_FIELDS
 MAX_LEVELS = 100
 # Wider than what can be parsed, so that a column of "12 000" or "5%" is refused and not taken for categories.
 _MEANT_AS_NUMBER = "(?i)true|false|[-+−]?(?:inf|[0-9., '\xa0]*[0-9](?:e[-+]?[0-9]+)?%?)"
+_DASH = "-"  # VEP's missing number, but a level of a column without numbers, such as a strand
 
 
 @dataclass
@@ -30,7 +31,7 @@ class _Column:
 
     @property
     def is_text(self) -> bool:
-        return self.words > self.numbers
+        return self.words > self.numbers or (not self.numbers and _DASH in self.levels)
 
 
 def table_features(search: Search) -> pd.DataFrame:
@@ -99,7 +100,7 @@ def _surveyed(layout: Layout, columns: dict[str, _Column]) -> Iterator[pd.DataFr
                 continue
             numbers = values.str.fullmatch(_MEANT_AS_NUMBER).sum()
             column.numbers += numbers
-            column.words += values.count() - numbers
+            column.words += values.count() - numbers - (values == _DASH).sum()
             if len(column.levels) <= MAX_LEVELS:
                 column.levels.update(values.dropna().unique()[: MAX_LEVELS + 1])
         yield block
@@ -126,5 +127,6 @@ def _encoded(rows: pd.DataFrame, columns: dict[str, _Column], path: str) -> pd.D
         if column.is_text:
             features |= {f"{name}={level}": (rows[name] == level).astype(np.float32) for level in sorted(column.levels)}
         else:
-            features[f"{name}_" if name == "file" else name] = feature_values(rows, name, path)
+            values = pd.DataFrame({name: rows[name].mask(rows[name] == _DASH), "line": rows["line"]})
+            features[f"{name}_" if name == "file" else name] = feature_values(values, name, path)
     return pd.DataFrame({**rows[[*KEYS, "line"]], **features, "file": path})
