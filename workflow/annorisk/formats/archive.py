@@ -31,10 +31,13 @@ def write_archive(
 def read_archive(path: FilePath, kind: str, version: int) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
     """The description and arrays of a saved `kind`, in a format no newer than `version`."""
     try:
-        with np.lib.npyio.NpzFile(path, allow_pickle=False) as archive:
-            if sum(member.file_size for member in archive.zip.infolist()) > MAX_UNPACKED_BYTES:
+        with zipfile.ZipFile(path) as archive:
+            if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_BYTES:
                 raise ValueError(f"it unpacks to more than {MAX_UNPACKED_BYTES >> 30} GiB")
-            arrays = {name: archive[name] for name in archive.files}
+            arrays = {}
+            for name in archive.namelist():
+                with archive.open(name) as member:
+                    arrays[name.removesuffix(".npy")] = np.lib.format.read_array(member, allow_pickle=False)
         description = json.loads(arrays.pop("description").tobytes())
         saved_kind, saved_version = description["kind"], int(description["format_version"])
     except OSError as error:

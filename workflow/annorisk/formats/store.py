@@ -65,6 +65,11 @@ def _printable(column: pd.Series) -> pa.Array:
 def _inert(text: pa.Array) -> pa.Array:
     """Text that stays one cell, and that a spreadsheet does not run as a formula."""
     formula = r"^([=@]|[+-].)"
+    chunks = text.chunks if isinstance(text, pa.ChunkedArray) else [text]
+    stored = b"".join(chunk.buffers()[2] or b"" for chunk in chunks)
+    # Looking for single bytes is many times as fast as a pattern, and most columns have none of them.
+    if not any(byte in stored for byte in b'=@+-"\t\r\n'):
+        return text
     if not pc.any(pc.match_substring_regex(text, formula + r'|["\t\r\n]')).as_py():
         return text
     text = pc.replace_substring(pc.replace_substring_regex(text, r"[\t\r\n]", " "), '"', "'")
@@ -91,7 +96,7 @@ def write_row_groups(blocks: Iterator[pd.DataFrame], path: FilePath) -> None:
             write(block)
 
 
-def iter_frames(path: FilePath) -> Iterator[pd.DataFrame]:
+def iter_frames(path: FilePath, columns: Sequence[str] | None = None) -> Iterator[pd.DataFrame]:
     """What `frame_writer` wrote, in blocks."""
-    for batch in pyarrow.parquet.ParquetFile(path).iter_batches(batch_size=500_000):
+    for batch in pyarrow.parquet.ParquetFile(path).iter_batches(batch_size=500_000, columns=columns):
         yield batch.to_pandas()

@@ -4,6 +4,7 @@ import csv
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache, reduce
 
 import numpy as np
 import pandas as pd
@@ -22,8 +23,9 @@ Fields = Mapping[str, Sequence[str]]
 BLANKS = " "  # as a separator: any run of spaces and tabs
 SEPARATORS = ("\t", ",", ";", BLANKS, "|")
 MISSING = ("", ".", "NA", "na", "N/A", "n/a", "#NA", "#N/A", "NaN", "nan", "NULL", "null", "<NA>")
+_MISSING_WORDS = [word for word in MISSING if word]
 MAX_COLUMNS = 20_000
-BLOCK_CHARACTERS = 1 << 25
+BLOCK_CHARACTERS = 1 << 23
 
 
 @dataclass(frozen=True)
@@ -37,6 +39,7 @@ class Layout:
     preamble: tuple[str, ...] = ()
 
 
+@lru_cache(maxsize=4096)
 def spelling(name: str) -> str:
     """What is left of a column's name without case and punctuation: `P-value` and `p.value` are one."""
     return re.sub(r"[\W_]", "", name.lower())
@@ -75,7 +78,7 @@ def find_layout(
         for number, line in enumerate(lines)
         if not line.startswith("##")
         for separator in SEPARATORS
-        if (separator == "\t" or separator in line.strip()) and any(cells := split_line(line, separator))
+        if _may_separate(separator, line, lines[-1]) and any(cells := split_line(line, separator))
     )
     # The line that names the most columns is the header, even below a title that happens to name some.
     number, separator, header, columns = max(
@@ -105,6 +108,12 @@ def find_layout(
     return Layout(path, separator, number + 1, len(header), columns, tuple(header), tuple(lines[:number]))
 
 
+def _may_separate(separator: str, header: str, row: str) -> bool:
+    # Where the header has as many tabs as a row, its spaces lie within names such as `maf eur`.
+    spaced_names = separator == BLANKS and header.count("\t") == row.count("\t") > 0 and " " not in row
+    return separator == "\t" or (separator in header.strip() and not spaced_names)
+
+
 def positional_layout(path: FilePath, columns: Mapping[str, int], skip: int = 0) -> Layout:
     """The layout of a file without a header, whose rows start after `skip` lines."""
     lines = head_lines(path, skip + 200)
@@ -130,8 +139,9 @@ def iter_rows(layout: Layout) -> Iterator[pd.DataFrame]:
             if len(tail) >= MAX_LINE_CHARACTERS:
                 checked_line(tail, layout.path, line + block.count("\n"))
             block += tail
-            yield parse_rows(block, layout, line)
-            line += block.count("\n")
+            cells = _parse(block, layout, line)
+            yield _as_frame(cells, layout, line)
+            line += cells.num_rows
             if not tail:
                 return
 
@@ -169,17 +179,29 @@ def recognise(cells: Sequence[str], fields: Fields, renamed: Mapping[str, str]) 
 
 
 def _parse(block: str, layout: Layout, line: int) -> pa.Table:
-    """One row a line, empty lines too, so that a row's place gives its line number."""
+    """One row a line, empty lines too, so that a row's place gives its line number. Empty cells are not null yet."""
     try:
-        if not block.startswith("#") and "\n#" not in block:
-            return _parse_regular(block, layout)
+        if "#" not in block or not re.search(r"\n#(?!N/?A\b)", "\n" + block):
+            table = _parse_regular(block, layout)
+            is_padded = '"' in block or (layout.separator != BLANKS and " " in block)
+            return _trimmed(table) if is_padded else table
     except pa.ArrowInvalid:
         pass
-    return _parse_line_by_line(block, layout, line)
+    return _trimmed(_parse_line_by_line(block, layout, line))
+
+
+def _trimmed(table: pa.Table) -> pa.Table:
+    missing = pa.array(_MISSING_WORDS, pa.large_string())
+    columns = [pc.ascii_trim(values, ' "') for values in table.columns]
+    return pa.table([_without(values, pc.is_in(values, missing)) for values in columns], table.column_names)
+
+
+def _without(values: pa.ChunkedArray, absent: pa.ChunkedArray) -> pa.ChunkedArray:
+    return pc.if_else(absent, None, values) if pc.any(absent).as_py() else values
 
 
 def _parse_regular(block: str, layout: Layout) -> pa.Table:
-    data = block.encode()
+    data, is_quoted = block.encode(), layout.separator not in ("\t", BLANKS)
     if layout.separator == BLANKS:
         data = _single_spaced(data)
     places = [str(at) for at in sorted({0, *layout.columns.values()})]
@@ -190,20 +212,27 @@ def _parse_regular(block: str, layout: Layout) -> pa.Table:
         ),
         pyarrow.csv.ParseOptions(
             delimiter=layout.separator,
-            quote_char=False if layout.separator in ("\t", BLANKS) else '"',
+            quote_char='"' if is_quoted else False,
             ignore_empty_lines=False,
         ),
         pyarrow.csv.ConvertOptions(
-            include_columns=places, column_types=dict.fromkeys(places, pa.large_string()), check_utf8=False
+            include_columns=places,
+            column_types=dict.fromkeys(places, pa.large_string()),
+            check_utf8=False,
+            null_values=_MISSING_WORDS,
+            strings_can_be_null=True,
         ),
     )
-    if table.num_rows != data.count(b"\n") + (not data.endswith(b"\n")):
+    if is_quoted and b'"' in data and table.num_rows != data.count(b"\n") + (not data.endswith(b"\n")):
         raise pa.ArrowInvalid("an open quote has joined lines")
     return table
 
 
 def _single_spaced(data: bytes) -> bytes:
     data = data.replace(b"\t", b" ")
+    is_blank = np.frombuffer(data, np.uint8) <= ord(" ")
+    if not (is_blank[1:] & is_blank[:-1]).any() and data == data.strip(b" "):
+        return data
     while b"  " in data:
         data = data.replace(b"  ", b" ")
     return data.replace(b"\n ", b"\n").replace(b" \n", b"\n").strip(b" ")
@@ -227,13 +256,8 @@ def _parse_line_by_line(block: str, layout: Layout, first_line: int) -> pa.Table
 
 
 def _as_frame(table: pa.Table, layout: Layout, first_line: int) -> pd.DataFrame:
-    missing = pa.array(MISSING, pa.large_string())
-    empty = pc.equal(pc.ascii_trim(table["0"], ' "'), "")
-    columns = {}
-    for name, at in layout.columns.items():
-        values = pc.ascii_trim(table[str(at)], ' "')
-        empty = pc.and_(empty, pc.equal(values, ""))
-        absent = pc.is_in(values, missing)
-        columns[name] = pc.if_else(absent, None, values) if pc.any(absent).as_py() else values
+    blank = {at: pc.fill_null(pc.equal(pc.binary_length(table[at]), 0), False) for at in table.column_names}
+    empty = reduce(pc.and_, blank.values())
+    columns = {name: _without(table[str(at)], blank[str(at)]) for name, at in layout.columns.items()}
     rows = pa.table({**columns, "line": np.arange(first_line, first_line + table.num_rows)})
     return (rows.filter(pc.invert(empty)) if pc.any(empty).as_py() else rows).to_pandas()

@@ -18,7 +18,7 @@ from annorisk.errors import InputError
 FilePath = str | PathLike[str]
 
 MAX_LINE_CHARACTERS = 16_000_000
-_DAMAGE = (EOFError, OSError, IsalError, zlib.error, lzma.LZMAError, zipfile.BadZipFile)
+_DAMAGE: tuple[type[Exception], ...] = (EOFError, OSError, IsalError, zlib.error, lzma.LZMAError, zipfile.BadZipFile)
 
 
 @contextmanager

@@ -5,6 +5,8 @@ from collections.abc import Callable, Collection, Mapping
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from annorisk.config.base import build_named
 from annorisk.formats.text import FilePath
@@ -91,7 +93,7 @@ def typed(rows: pd.DataFrame, path: FilePath) -> pd.DataFrame:
     rows = _one_row_an_allele(rows)
     for name in ("chrom", "pos", "id", "ref", "alt", "problem"):
         if name not in rows:
-            rows[name] = pd.Series(index=rows.index, dtype="str")
+            rows[name] = pd.array(pa.nulls(len(rows), pa.large_string()), dtype="str")
     values = {name: parse(rows, name, path) for name, parse in _PARSERS.items() if name in rows}
     if rows.columns.isin(SIGNIFICANCE).any():
         values["mlog10p"] = minus_log10_p(rows, path)
@@ -160,8 +162,10 @@ def _position(rows: pd.DataFrame, name: str, path: FilePath) -> pd.Series:
 
 
 def _allele(rows: pd.DataFrame, name: str, path: FilePath) -> pd.Series:
-    alleles = rows[name].str.upper()
-    return alleles.mask(alleles.isin(("0", "?", "HGMD_MUTATION")))
+    alleles = pc.ascii_upper(pa.array(rows[name]))
+    unknown = pc.is_in(alleles, pa.array(("0", "?", "HGMD_MUTATION"), alleles.type))
+    known = pc.if_else(unknown, None, alleles) if pc.any(unknown).as_py() else alleles
+    return pd.Series(known, index=rows.index, dtype="str")
 
 
 def _minor_frequency(rows: pd.DataFrame, name: str, path: FilePath) -> pd.Series:
