@@ -1,0 +1,53 @@
+"""A prior weight for each row of a scored file."""
+
+from collections.abc import Iterable, Iterator
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from annorisk.config.scoring import PRIOR_MODEL_HINT
+from annorisk.errors import InputError
+from annorisk.evaluation.fitted import FittedModel
+from annorisk.ranking.annotating import Annotations
+from annorisk.ranking.priors import Calibration, on_log_odds_scale
+
+WEIGHTS = pa.schema({"weight": pa.float32()})
+
+
+def unseen_scores(model: FittedModel, features: pd.DataFrame, variants: pd.DataFrame) -> pd.Series:
+    """Each by the fit that never saw its chromosome, on the common scale."""
+    matrix, scores = model.matrix(features), np.empty(len(features))
+    for fit, rows in model.by_fit(variants["chrom"].loc[features.index]):
+        scores[rows] = model.on_common_scale(fit, fit.score(matrix[rows]))
+    return pd.Series(scores, index=features.index)
+
+
+def scores_of(variants: pd.DataFrame, model: FittedModel, annotations: Annotations) -> np.ndarray:
+    """In the variants' order, and NaN for those without a place or annotations."""
+    placed = variants[variants["pos"] > 0]
+    scores = pd.Series(np.nan, index=variants.index)
+    for features in annotations.blocks(placed) if len(placed) else ():
+        scores.loc[features.index] = unseen_scores(model, features, placed)
+    return scores.to_numpy()
+
+
+def weights_of(scores: np.ndarray, model: FittedModel) -> np.ndarray:
+    return Calibration(**model.about["calibration"]).weights(on_log_odds_scale(scores, model.overall.gives_probability))
+
+
+def weigh(blocks: Iterable[pd.DataFrame], model: FittedModel, name: str, named: bool) -> Iterator[pd.DataFrame]:
+    """The `weight` of each row, NaN where there is none. The Catalog's model serves only if the config `named` it."""
+    classifier = model.about["classifier"]
+    if model.about["from_catalog"] and not named:
+        raise InputError(
+            f"score.{name}: the hits of classifier {classifier} are the GWAS Catalog's. {PRIOR_MODEL_HINT}"
+        )
+    annotations, weighed = Annotations.of_model(model), 0
+    for block in blocks:
+        weights = pd.DataFrame({"weight": weights_of(scores_of(block, model, annotations), model)}, dtype=np.float32)
+        weighed += weights["weight"].count()
+        yield weights
+    if not weighed:
+        sets = ", ".join(model.about["parts"])
+        raise InputError(f"score.{name}: {sets} annotates none of its variants. Name another set in `prior_model`")
