@@ -72,6 +72,12 @@ replication:
     earlier: {file: resources/demo/pgc.scz.full.2012-04.txt, build: NCBI36}
     later: resources/demo/daner_PGC_SCZ52_0513a.hq2.gz
 
+score:
+  later_gwas:
+    file: resources/demo/daner_PGC_SCZ52_0513a.hq2.gz
+    discover: true
+    locus_gap_bp: 50000  # the simulated chromosomes are short, and their signals close together
+
 cohorts:
   simulated_exomes:
     genotypes: resources/demo/cohorts/genotypes.vcf.gz

@@ -1,7 +1,7 @@
 # CADD's annotations, expanded to features.
 
 
-include: "search.smk"
+include: "wiring/search.smk"
 
 
 CADD_SETS = {name: sets.cadd for name, sets in study.annotations.items() if sets.cadd}

@@ -2,7 +2,6 @@
 
 
 include: "wiring/models.smk"
-include: "traits.smk"
 
 
 rule declare_files:

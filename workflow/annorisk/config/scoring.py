@@ -5,6 +5,7 @@ from typing import Literal, NamedTuple
 from pydantic import Field
 
 from annorisk.config.base import OneOrMore
+from annorisk.config.discovery import Testing
 from annorisk.config.sources import Source
 
 CHOSEN = "chosen"  # stands for both the annotation set and the algorithm of the model that inner folds choose
@@ -36,7 +37,7 @@ PRIOR_MODEL_HINT = (
 )
 
 
-class ScoreInput(Source):
+class ScoreInput(Testing, Source):
     """A variant list, VCF or summary statistics. A path alone is enough."""
 
     model: str | None = Field(None, pattern=r"^[^/]+(/[^/]+/[^/]+(/(paper|held_out|ranking))?)?$")

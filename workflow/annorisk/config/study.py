@@ -254,7 +254,8 @@ class Study(Settings):
         return [
             name
             for name, each in self.classifiers.items()
-            if not (name == "gwas_catalogue" or each.kind == "catalogue" or each.added_until or each.pubmed_until)
+            if name != "gwas_catalogue" and each.kind != "catalogue"
+            if not (each.trait or each.added_until or each.pubmed_until)
         ]
 
     def _meets(self, classifier: str, name: str) -> bool:

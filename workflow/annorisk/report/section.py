@@ -15,6 +15,8 @@ from typing import TYPE_CHECKING, Any
 from annorisk.formats.store import atomic
 
 if TYPE_CHECKING:
+    from collections.abc import Mapping
+
     import pandas as pd
     from matplotlib.figure import Figure
 
@@ -59,6 +61,14 @@ class Section:
             numeric=[dtype.kind in "iuf" for dtype in table.dtypes],
             rows=[[_cell(value) for value in row] for row in rows],
         )
+
+    def sortable_table(self, table: pd.DataFrame, caption: str, keys: Mapping[str, pd.Series]) -> None:
+        """A table that sorts by any heading: by the column's values, or by its entry in `keys`."""
+        if table.empty:
+            return
+        self.table(table, caption)
+        ranks = table.assign(**keys).rank(method="dense", na_option="bottom")
+        self.blocks[-1] |= {"ranks": ranks.to_numpy(int).tolist()}
 
     def figure(self, figure: Figure, stem: str | Path, caption: str, *, folded: str | None = None) -> None:
         """Save `stem`.pdf and `stem`.png, marked if the section is simulated, and show the figure here."""
