@@ -5,7 +5,6 @@ import random
 import pytest
 
 from annorisk.errors import InputError
-from annorisk.formats import download as module
 from annorisk.formats.download import download
 from loopback import Cut, Loopback
 
@@ -128,7 +127,7 @@ def test_what_is_no_data_is_refused_although_the_server_says_ok(server, target, 
 
 
 def test_progress_is_shown(server, target, monkeypatch, capsys):
-    monkeypatch.setattr(module, "PROGRESS_EVERY_SECONDS", 0)
+    monkeypatch.setattr("annorisk.progress.EVERY_SECONDS", 0)
     fetch(server, target)
     assert capsys.readouterr().err.splitlines()[-1].startswith(f"{NAME}: 100%")
 

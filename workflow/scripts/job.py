@@ -1,7 +1,9 @@
 """What every script shares. Each imports this before the library."""
 
 import gc
+import resource
 import sys
+import time
 import traceback
 from collections.abc import Callable
 from pathlib import Path
@@ -32,3 +34,15 @@ def run(main: Callable[[Job], None]) -> None:
         except Exception:
             log.write_text(traceback.format_exc())
             raise
+    with log.open("a") as file:
+        print(_usage(job), file=file)
+
+
+def _usage(job: Job) -> str:
+    """What a user needs in order to set the rule's resources."""
+    peak_mb = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (1e6 if sys.platform == "darwin" else 1e6 / 1024)
+    input_mb = sum(Path(file).stat().st_size for file in job.input) / 1e6
+    return (
+        f"{job.rule} took {time.process_time():.1f} CPU seconds and {peak_mb:.0f} MB "
+        f"of the {job.resources.get('mem_mb')} MB declared, for {input_mb:.1f} MB of input."
+    )

@@ -23,6 +23,7 @@ from annorisk.config.track_indexes import Reading
 from annorisk.config.tracks import Track
 from annorisk.errors import InputError
 from annorisk.formats.text import FilePath
+from annorisk.progress import with_progress
 from annorisk.variants.intervals import Positions, by_chromosome
 
 if TYPE_CHECKING:
@@ -143,7 +144,9 @@ class Annotator:
     def _blocks(self, variants: pd.DataFrame) -> Iterator[tuple[str, np.ndarray, Sites]]:
         size = BLOCK_CELLS // len(self._names)
         size = min(size, BLOCK_ROWS_WITH_PROXIES) if self._panel else size
-        for chrom, rows, at in by_chromosome(variants):
+        for chrom, rows, at in with_progress(
+            by_chromosome(variants), "Annotating", "variants", len(variants), lambda part: len(part[1])
+        ):
             for first in range(0, len(rows), size):
                 here, proxies = rows[first : first + size], None
                 if self._panel:

@@ -12,6 +12,7 @@ from annorisk.errors import CannotFit
 from annorisk.evaluation.auc import auc
 from annorisk.evaluation.fitted import QUANTILES, Fit, FittedModel
 from annorisk.models.base import HitClassifier
+from annorisk.progress import with_progress
 from annorisk.variants.chromosomes import CHROMOSOMES, chromosome_rank
 
 ALL_ROWS = 0  # in place of a fold's number, for the fit that leaves nothing out
@@ -68,7 +69,7 @@ class CrossValidation:
     def run(self, plan: Plan, to_keep: bool = True) -> Validated:
         """A model that is not `to_keep` is spared the fit to all rows."""
         scores, fits, train_aucs = np.full(len(self.labels), np.nan), {}, []
-        for fold in self.test_folds:
+        for fold in with_progress(self.test_folds, "Fitting", "folds", len(self.test_folds)):
             test = self.folds == fold
             fits[fold], every = self._fit_and_describe(plan(fold), ~test)
             scores[test] = every[test]

@@ -13,16 +13,14 @@ from urllib.error import HTTPError, URLError
 from urllib.parse import quote
 from urllib.request import Request, urlopen
 
-from tqdm import tqdm
-
 from annorisk import __version__
 from annorisk.digests import file_sha256
 from annorisk.errors import InputError
 from annorisk.problems import saving_problem
+from annorisk.progress import with_progress
 
 PAUSES_SECONDS = (0.2, 1, 5, 20, 60)  # after attempts in a row that got no further
 TIMEOUT_SECONDS = 60
-PROGRESS_EVERY_SECONDS = 15
 _BUSY = {408, 429, 500, 502, 503, 504}
 _RANGE_PAST_END = 416
 _WEB_PAGE = re.compile(rb"(\xef\xbb\xbf)?\s*<(!doctype|!--|html|head|\?xml)", re.IGNORECASE)
@@ -147,24 +145,10 @@ def _fetch(url: str, partial: _Partial) -> None:
 
 
 def _copy(answer: HTTPResponse, path: Path, offset: int, total: int) -> None:
-    """Progress comes in whole lines, since several downloads share one terminal or log."""
-    began = shown = time.monotonic()
+    blocks = iter(lambda: answer.read1(1 << 20), b"")
     with path.open("r+b") as file:
         file.seek(offset)
-        while block := answer.read1(1 << 20):
-            file.write(block)
-            if (now := time.monotonic()) - shown >= PROGRESS_EVERY_SECONDS:
-                shown = now
-                meter = tqdm.format_meter(
-                    file.tell(),
-                    total,
-                    now - began,
-                    prefix=path.stem,
-                    unit="B",
-                    unit_scale=True,
-                    initial=offset,
-                )
-                print(meter, file=sys.stderr)
+        file.writelines(with_progress(blocks, path.stem, "bytes", total, len, offset))
 
 
 def main() -> None:

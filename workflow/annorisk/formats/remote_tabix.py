@@ -9,12 +9,12 @@ from pathlib import Path
 import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
-from tqdm import tqdm
 
 from annorisk.errors import InputError
 from annorisk.formats import tabix
 from annorisk.formats.byte_ranges import RemoteBytes
 from annorisk.formats.store import atomic
+from annorisk.progress import with_progress
 
 CHUNK_POSITIONS = 500
 CONNECTIONS = 4
@@ -65,7 +65,7 @@ class RemoteTabix:
             chunks += [(chromosome, missing[start : start + CHUNK_POSITIONS]) for start in starts]
         with ThreadPoolExecutor(CONNECTIONS) as pool:
             fetched = pool.map(lambda chunk: self._fetch(*chunk), chunks)
-            list(tqdm(fetched, self._url, len(chunks), unit="chunk", delay=10, mininterval=10))
+            list(with_progress(fetched, self._url, "chunks", len(chunks)))
 
     def _fetch(self, chromosome: str, positions: np.ndarray) -> None:
         lines = tabix.lines_at(RemoteBytes(self._url, self._size), self.index, chromosome, positions.tolist())

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache, reduce
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -15,6 +16,7 @@ import pyarrow.csv
 from annorisk.errors import InputError
 from annorisk.formats.text import MAX_LINE_CHARACTERS, FilePath, checked_line, head_lines, open_text
 from annorisk.formats.values import integers, numbers
+from annorisk.progress import with_progress
 
 __all__ = ["Layout", "find_layout", "integers", "iter_rows", "numbers", "positional_layout", "read_table"]
 
@@ -129,6 +131,10 @@ def positional_layout(path: FilePath, columns: Mapping[str, int], skip: int = 0)
 
 def iter_rows(layout: Layout) -> Iterator[pd.DataFrame]:
     """Blocks of rows as text, with missing values as NA and each row's `line`. There is always a first block."""
+    return with_progress(_row_blocks(layout), Path(layout.path).name, "rows", size=len)
+
+
+def _row_blocks(layout: Layout) -> Iterator[pd.DataFrame]:
     with open_text(layout.path) as text:
         for _ in range(layout.skip):
             text.readline()

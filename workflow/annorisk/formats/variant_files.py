@@ -14,6 +14,7 @@ from annorisk.formats.tabix import LocalTabix
 from annorisk.formats.table import BLOCK_CHARACTERS, Layout, iter_rows, parse_rows, spelling
 from annorisk.formats.text import FilePath
 from annorisk.formats.variant_columns import SPELLINGS
+from annorisk.progress import with_progress
 
 # In a table of single bases, the end is the 1-based position however the start is counted.
 _ENDS = ("end", "chromend")
@@ -59,8 +60,8 @@ class VariantFile:
         if self._tabix is None:
             yield from iter_rows(self.layout)
             return
-        block = bytearray()
-        for lines in self._tabix.lines_at(self._indexed_values(self._tabix, sites)):
+        block, found = bytearray(), self._tabix.lines_at(self._indexed_values(self._tabix, sites))
+        for lines in with_progress(found, Path(self.layout.path).name, "bytes", size=len):
             block += lines
             if len(block) >= BLOCK_CHARACTERS:
                 yield self._parsed(block)

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 import pandas as pd
 import pyarrow as pa
-from tqdm import tqdm
 
 from annorisk.config.sources import Source
 from annorisk.errors import InputError
@@ -27,19 +26,17 @@ def score_file(source: Source, model: FittedModel, annotations: Annotations) -> 
     """Blocks with the columns of `SCORED`: those named `input_` on the file's build, the others on the model's."""
     read = scored = 0
     reasons: list[str] = []
-    with tqdm(desc="Scoring", unit=" variants", unit_scale=True, delay=10, mininterval=5) as progress:
-        for block in iter_variants(source, annotations.genome, (*ASSOCIATION, "maf")):
-            if not read:
-                annotations.known.check_build(block)
-            annotations.known.place(block, same_build=source.build in (None, annotations.genome.build))
-            block = with_alleles(block)
-            result = score_variants(block[block["problem"].isna()], model, annotations).reindex(block.index)
-            reason = block["problem"].mask(block["problem"].isna() & result["score"].isna(), "not annotated")
-            read, scored = read + len(block), scored + result["score"].count()
-            reasons = reasons or reason.dropna().head(1).tolist()
-            progress.update(len(block))
-            absent = {name: None for name in _TEXT if name not in block}
-            yield block.assign(**absent | {"reason": reason, **result}).reindex(columns=SCORED.names)
+    for block in iter_variants(source, annotations.genome, (*ASSOCIATION, "maf")):
+        if not read:
+            annotations.known.check_build(block)
+        annotations.known.place(block, same_build=source.build in (None, annotations.genome.build))
+        block = with_alleles(block)
+        result = score_variants(block[block["problem"].isna()], model, annotations).reindex(block.index)
+        reason = block["problem"].mask(block["problem"].isna() & result["score"].isna(), "not annotated")
+        read, scored = read + len(block), scored + result["score"].count()
+        reasons = reasons or reason.dropna().head(1).tolist()
+        absent = {name: None for name in _TEXT if name not in block}
+        yield block.assign(**absent | {"reason": reason, **result}).reindex(columns=SCORED.names)
     if not scored:
         cause = (
             f"none of its {read:,} rows can be scored; the first because it has: {reasons[0]}" if read else "no rows"

@@ -12,6 +12,7 @@ from threadpoolctl import threadpool_limits
 
 from annorisk.config.cohorts import Analysis
 from annorisk.errors import CannotFit
+from annorisk.progress import with_progress
 from annorisk.risk.adjusted import fit_adjusted
 from annorisk.risk.comparators import fit_forest, fit_logistic_ranking, fit_network1, fit_network2
 from annorisk.risk.fits import Fit, fit_covariates, fit_covariates_and_ancestry
@@ -93,9 +94,10 @@ def run_protocol(protocol: str, people: People, settings: Analysis, seed: int, t
         test = people.only(split.test_rows).in_replicates(split.test_replicates)
         return run_trial(training, test, models, split.group)
 
+    splits = list(splits_of(protocol, people, settings, seed))
     # Threads in the linear algebra would change its rounding, and with it the Markov chain.
     with threadpool_limits(1), ThreadPoolExecutor(threads) as pool:
-        return list(pool.map(run, splits_of(protocol, people, settings, seed)))
+        return list(with_progress(pool.map(run, splits), f"Testing under {protocol}", "splits", len(splits)))
 
 
 def run_trial(training: Training, people: People, models: Sequence[str], group: int = 0) -> Trial:

@@ -12,6 +12,7 @@ import numpy as np
 from scipy import sparse
 from scipy.special import expit, log_expit
 
+from annorisk.progress import with_progress
 from annorisk.risk.sampler_kernel import sweep
 
 STRENGTHS = np.array([1.0, 2.0, 6.0])
@@ -104,7 +105,7 @@ def sample_effects(
     burn_in = int(BURN_IN * rounds)
     sums = [np.zeros(length) for length in (variants, genes, genes, len(inclusion_terms), len(size_terms))]
 
-    for number in range(rounds):
+    for number in with_progress(range(rounds), "Sampling effects", "rounds", rounds):
         shares = random.dirichlet(KIND_COUNTS + np.bincount(kind[active], minlength=len(KIND_COUNTS)))
         size, inclusion = np.exp(prior.size.features @ size_terms), expit(prior.inclusion.features @ inclusion_terms)
         kind[active] = _draw_kinds(effects / size, gene_of, active, shares, random)

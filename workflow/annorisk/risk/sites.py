@@ -9,6 +9,7 @@ import pandas as pd
 from annorisk.errors import InputError
 from annorisk.formats.consequences import annotated_genes, annotation_field
 from annorisk.formats.genotypes import open_genotypes
+from annorisk.progress import with_progress
 from annorisk.variants.lookup import match_variants
 
 SITE = ["chrom", "pos", "ref", "alt"]
@@ -22,7 +23,8 @@ def annotated_blocks(
     """Sites with `gene` and `consequence`, from the file's VEP or SnpEff field if `own_field`, and their calls."""
     descriptions = open_genotypes(path).info_descriptions
     field = annotation_field(descriptions) if own_field else None
-    for sites, calls in open_genotypes(path, samples, [field] if field else []).blocks():
+    blocks = open_genotypes(path, samples, [field] if field else []).blocks()
+    for sites, calls in with_progress(blocks, Path(path).name, "sites", size=lambda block: len(block[0])):
         described = sites[["chrom", "pos", "id"]].assign(ref=sites["ref"].str.upper(), alt=sites["alt"].str.upper())
         if field:
             yield described.join(annotated_genes(sites, field, descriptions[field], path)), calls

@@ -7,6 +7,7 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
+from annorisk.progress import with_progress
 from annorisk.variants.ld_kernels import WORDS_A_STEP, Bits, later_partners, r2_weighted_sums
 
 SITES_A_TASK = 4096
@@ -90,4 +91,4 @@ def weighted_sums(
 def _in_parts(task: Callable[[slice], Result], size: int, threads: int) -> list[Result]:
     parts = [slice(start, min(start + SITES_A_TASK, size)) for start in range(0, size, SITES_A_TASK)]
     with ThreadPoolExecutor(threads) as pool:
-        return list(pool.map(task, parts))
+        return list(with_progress(pool.map(task, parts), "LD", "blocks", len(parts)))

@@ -11,6 +11,7 @@ from annorisk.formats.genotypes import open_genotypes
 from annorisk.formats.ld_store import write_ld
 from annorisk.formats.samples import listed_samples
 from annorisk.formats.text import FilePath
+from annorisk.progress import with_progress
 from annorisk.variants.ld import Bits, bit_planes, find_pairs, genotype_counts, minor_allele_frequency
 from annorisk.variants.ld_kernels import partner_lists
 from annorisk.variants.liftover import lift
@@ -91,7 +92,9 @@ def _read_chromosome(
             if people and not set(people) <= set(file.samples) and next(file.blocks(chrom), None) is None:
                 continue
             file = open_genotypes(str(path), names)
-        for sites, calls in file.blocks(chrom):
+        for sites, calls in with_progress(
+            file.blocks(chrom), file.path.name, "sites", size=lambda block: len(block[0])
+        ):
             check_positions(sites, build, path)
             bits = bit_planes(calls)
             counts = genotype_counts(bits)

@@ -1,0 +1,14 @@
+from annorisk import progress
+
+
+def test_short_work_prints_nothing(capsys):
+    assert list(progress.with_progress("abc", "Letters", "letters")) == ["a", "b", "c"]
+    assert capsys.readouterr() == ("", "")
+
+
+def test_long_work_prints_whole_lines_that_count_what_is_done(monkeypatch, capsys):
+    monkeypatch.setattr(progress, "EVERY_SECONDS", 0)
+    list(progress.with_progress(["ab", "cdef"], "Words", "letters", total=8, size=len, done=2))
+    printed = capsys.readouterr().err
+    assert "\r" not in printed
+    assert [line.split()[:3] for line in printed.splitlines()] == [["Words:", "50%", "4/8"], ["Words:", "100%", "8/8"]]
