@@ -83,7 +83,7 @@ def test_files_are_pooled_only_with_the_same_columns(tmp_path):
         (lambda table: table.assign(BP=[10, 10, 20, 30, 181_000_000]), "line 6: .* probably on GRCh38"),
         (lambda table: table.rename(columns={"BP": "pos_hg38"}), "pos_hg38 is on GRCh38"),
         (lambda table: table.drop(columns="REF"), "one allele"),
-        (lambda table: table.assign(depth="12 000"), "line 2: depth '12 000' is not a number"),
+        (lambda table: table.assign(depth="5%"), "line 2: depth '5%' is not a number"),
         (lambda table: table.assign(BP=77), "none of the 4 variants"),
         (lambda table: table[["CHR", "BP"]].assign(label=1), "no column is left"),
     ],

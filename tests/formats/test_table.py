@@ -77,7 +77,7 @@ def test_packing_is_told_by_content(tmp_path):
         (CLEAN.replace("\tp\t", "\tq\t").encode(), "line 1: no column for p"),
         (CLEAN.replace("note", "p").encode(), "two columns are named p"),
         (CLEAN.replace("2\t2500000\tNA", "\n2\t2500000\tlow").encode(), "line 4: p 'low' is not a number"),
-        (CLEAN.replace("0.05", "1,234").encode(), "line 2: .*decimal comma or a thousands"),
+        (CLEAN.replace("0.05", "1,234").encode(), "line 2: .*decimal mark or a thousands"),
         (CLEAN.replace("2500000", "1.23E+08").encode(), "line 3: .*rounded by a spreadsheet"),
         (CLEAN.replace("1500", "15.5").encode(), "line 2: .*not a whole number"),
     ],

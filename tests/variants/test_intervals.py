@@ -11,7 +11,7 @@ ROWS = st.lists(st.tuples(st.integers(0, 200), st.integers(1, 40), st.integers(-
 POSITIONS = st.lists(st.integers(0, 260), max_size=40)
 
 CHAIN = """\
-chain 9 chr1 1000 + 100 300 chr1 5000 + 200 2385 1
+chain 9 chr1 1000 + 100 300 chr1 5000 + 200 2375 1
 50 10 5
 40 20 2000
 80

@@ -1,5 +1,7 @@
 """The two failures that are the data's doing, and so get a message in place of a traceback."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from os import PathLike
 
 
@@ -13,3 +15,12 @@ class InputError(ValueError):
 
 class CannotFit(ValueError):
     """These rows do not support this model. The message becomes that model's result."""
+
+
+@contextmanager
+def standing_for(copy: str | PathLike[str], name: str) -> Iterator[None]:
+    """Messages about a temporary copy get the name that the user knows."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(str(error).replace(str(copy), name)) from None

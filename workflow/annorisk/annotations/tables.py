@@ -16,7 +16,7 @@ from annorisk.formats.table import Layout
 from annorisk.formats.variant_files import KEY_FIELDS
 
 MAX_LEVELS = 100
-# Wider than what can be parsed, so that a column of "12 000" or "5%" is refused and not taken for categories.
+# Wider than what can be parsed, so that a column of "5%" is refused and not taken for categories.
 _MEANT_AS_NUMBER = "(?i)true|false|[-+−]?(?:inf|[0-9., '\xa0]*[0-9](?:e[-+]?[0-9]+)?%?)"
 _DASH = "-"  # VEP's missing number, but a level of a column without numbers, such as a strand
 

@@ -10,8 +10,8 @@ from annorisk.config.base import Build, OneOrMore, Settings
 
 Checksum = Annotated[str, StringConstraints(pattern=r"^[0-9a-fA-F]{64}$", to_lower=True)]
 
-# A PLINK file is one of three.
-COMPANIONS = {".bed": (".bim", ".fam"), ".pgen": (".pvar", ".psam")}
+# A PLINK file is one of three. The other two each have one of these endings, the preferred first.
+COMPANIONS = {".bed": [(".bim",), (".fam",)], ".pgen": [(".pvar", ".pvar.zst", ".bim"), (".psam", ".fam")]}
 
 
 class Source(Settings):
@@ -64,11 +64,14 @@ class GenotypeSource(Source):
 
     def needed_files(self, chromosomes: Sequence[str]) -> list[str]:
         paths = self.paths(chromosomes)
-        return paths + [
-            path.removesuffix(Path(path).suffix) + companion
-            for path in paths
-            for companion in COMPANIONS.get(Path(path).suffix, ())
-        ]
+        return paths + [companion for path in paths for companion in plink_companions(path)]
+
+
+def plink_companions(path: str) -> list[str]:
+    """The files of variants and of samples that lie beside it, or else the usual names for them."""
+    suffix = Path(path).suffix
+    choices = ([path.removesuffix(suffix) + ending for ending in endings] for endings in COMPANIONS.get(suffix, ()))
+    return [next((file for file in files if Path(file).is_file()), files[0]) for files in choices]
 
 
 def is_url(file: str) -> bool:

@@ -2,17 +2,16 @@
 
 import json
 import zipfile
-import zlib
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from annorisk.errors import InputError
+from annorisk.formats.limits import MAX_MODEL_BYTES, is_bomb
 from annorisk.formats.store import atomic
 from annorisk.formats.text import FilePath
-
-MAX_UNPACKED_BYTES = 8 << 30
 
 
 def write_archive(
@@ -32,17 +31,18 @@ def read_archive(path: FilePath, kind: str, version: int) -> tuple[dict[str, Any
     """The description and arrays of a saved `kind`, in a format no newer than `version`."""
     try:
         with zipfile.ZipFile(path) as archive:
-            if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_BYTES:
-                raise ValueError(f"it unpacks to more than {MAX_UNPACKED_BYTES >> 30} GiB")
+            unpacked = sum(member.file_size for member in archive.infolist())
+            if unpacked > MAX_MODEL_BYTES or is_bomb(unpacked, Path(path).stat().st_size):
+                raise ValueError(f"it would unpack to {unpacked:,} bytes")
             arrays = {}
             for name in archive.namelist():
                 with archive.open(name) as member:
                     arrays[name.removesuffix(".npy")] = np.lib.format.read_array(member, allow_pickle=False)
         description = json.loads(arrays.pop("description").tobytes())
         saved_kind, saved_version = description["kind"], int(description["format_version"])
-    except OSError as error:
+    except (FileNotFoundError, IsADirectoryError, PermissionError) as error:
         raise InputError(f"cannot be opened: {error.strerror}", path) from None
-    except (ValueError, KeyError, TypeError, EOFError, MemoryError, zipfile.BadZipFile, zlib.error) as error:
+    except Exception as error:  # zip, its unpackers, NumPy's header and JSON each fail in several ways
         raise InputError(f"not a saved annorisk model, or a damaged one ({error})", path) from None
     if saved_kind != kind:
         raise InputError(f"this is a {saved_kind}, where a {kind} is needed", path)

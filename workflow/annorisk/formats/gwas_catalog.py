@@ -6,7 +6,7 @@ import pandas as pd
 
 from annorisk.formats.table import Layout, find_layout, spelling
 from annorisk.formats.text import FilePath
-from annorisk.formats.values import numbers, refuse
+from annorisk.formats.values import integers, refuse
 from annorisk.formats.variant_columns import minus_log10_p, typed
 
 _FIELDS = {
@@ -20,7 +20,10 @@ _FIELDS = {
     "trait": ("DISEASE/TRAIT",),
     "mapped_trait": ("MAPPED_TRAIT",),
 }
-_DATE_LAYOUTS = ("%Y-%m-%d", "%m/%d/%Y", "%d/%m/%Y", "%d.%m.%Y", "%Y/%m/%d", "%m/%d/%y", "%d/%m/%y", "%d-%b-%y")
+_DATE_LAYOUTS = (
+    *("%Y-%m-%d", "%m/%d/%Y", "%d/%m/%Y", "%d.%m.%Y", "%Y/%m/%d"),
+    *("%m/%d/%y", "%d/%m/%y", "%d-%b-%y", "%d %b %Y"),
+)
 _SEVERAL = r"(?i)[;,]| x |rs\d+\D+rs\d"
 
 
@@ -44,7 +47,7 @@ def catalog_variants(rows: pd.DataFrame, path: FilePath) -> pd.DataFrame:
     variants = typed(placed, path)
     variants["mlog10p"] = minus_log10_p(rows, path, lenient=True)
     if "pubmed" in rows:
-        variants["pubmed"] = numbers(rows, "pubmed", path, lenient=True)
+        variants["pubmed"] = integers(rows, "pubmed", path).astype(float)
     return variants
 
 
@@ -54,5 +57,5 @@ def dates_added(variants: pd.DataFrame, path: FilePath) -> pd.Series:
     readings = (pd.to_datetime(text, format=layout, errors="coerce") for layout in _DATE_LAYOUTS)
     dates = max(readings, key=pd.Series.count)
     if (unread := dates.isna() & text.notna()).any():
-        refuse(variants, unread, "added", path, "is not a date like the column's others")
+        refuse(variants, unread, "added", path, "is not a date like the column's others, such as 2014-08-07")
     return dates

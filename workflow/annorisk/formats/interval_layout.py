@@ -19,6 +19,7 @@ _GENEPRED = "name chrom strand start end cdsStart cdsEnd exonCount exonStarts ex
 _UCSC = "bin chrom start end name score strand"
 # UCSC's tables come without a header. These columns, of wgRna and the dbSNP tables, are the ones filtered on.
 _UCSC_FILTERED = {"type": 9, "class": 11, "func": 15}
+_STRANDS = ("+", "-", ".", "?")
 
 _SPELLINGS = {
     "chrom": ("chrom", "chr", "chromosome", "seqnames", "genoname"),
@@ -84,7 +85,7 @@ def _as_header(cells: list[str], own: Mapping[str, str]) -> tuple[Kind, dict[str
 
 def _as_row(cells: list[str], own: Mapping[str, str], variants: bool) -> tuple[Kind, dict[str, int]] | None:
     def numeric(*places: int) -> bool:
-        return all(0 <= at < len(cells) and re.fullmatch(r"-?\d[\d.,eE+ ']*", cells[at]) for at in places)
+        return all(0 <= at < len(cells) and re.fullmatch(r"-?\d[\d.,eE+ '\xa0]*", cells[at]) for at in places)
 
     if not all(column.isdecimal() for column in own.values()):
         return None
@@ -96,7 +97,7 @@ def _as_row(cells: list[str], own: Mapping[str, str], variants: bool) -> tuple[K
     if own:
         names = {"chrom": 0, "start": 1, "end": 2} | places
         return ("bed", names) if numeric(names["start"], names["end"]) else None
-    if len(cells) >= 8 and numeric(3, 4) and not numeric(1) and not numeric(2) and cells[6] in ("+", "-", ".", "?"):
+    if len(cells) >= 8 and (numeric(3) or numeric(4)) and not (numeric(1) or numeric(2)) and cells[6] in _STRANDS:
         return "gff", _named(_GFF)
     if numeric(3, 4, 5, 6, 7) and len(cells) >= 10 and cells[2] in ("+", "-"):
         return "genepred", _named(f"{_GENEPRED} score name2" if len(cells) == 15 else _GENEPRED)

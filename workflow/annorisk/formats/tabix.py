@@ -4,6 +4,7 @@ The index only leads to a window of 16 kb, which in CADD's whole-genome file is 
 htslib reads from the window's start. Here the window's blocks are searched by interpolation instead.
 """
 
+import io
 import struct
 import sys
 from bisect import bisect_left
@@ -17,6 +18,8 @@ from isal import igzip, isal_zlib
 
 from annorisk.errors import InputError
 from annorisk.formats.byte_ranges import Bytes, LocalBytes
+from annorisk.formats.limits import MAX_INDEX_BYTES, MAX_LINE_BYTES
+from annorisk.formats.text import BGZF_END
 
 _INFLATE_ERROR = cast(type[Exception], isal_zlib.error)
 _WINDOW_BITS = 14
@@ -26,7 +29,6 @@ _BLOCK_HEAD_BYTES = 18
 _LARGEST_BLOCK = 1 << 16
 _GZIP_MAGIC = b"\x1f\x8b\x08\x04"
 _BGZF_MARK, _BGZF_MARK_AT = b"\x06\x00BC\x02\x00", 10
-_END_BLOCK = bytes.fromhex("1f8b08040000000000ff0600424302001b0003000000000000000000")
 _AFTER_LAST_LINE = b"\0"
 _BEYOND = sys.maxsize
 
@@ -43,15 +45,15 @@ class Index:
 
 def parse_index(packed: bytes, name: str) -> Index:
     try:
-        data = igzip.decompress(packed)
+        data = igzip.open(io.BytesIO(packed)).read(MAX_INDEX_BYTES)  # a longer one then seems cut off
         magic, _, preset, chrom, position, _, comment, _, name_bytes = struct.unpack_from("<4s8i", data)
-        if magic != b"TBI\1":
+        if magic != b"TBI\1" or min(chrom, position, name_bytes + 1) < 1:
             raise ValueError(magic)
         at = 36 + name_bytes
         windows = {}
         for chromosome in data[36:at].decode().split("\0")[:-1]:
             windows[chromosome], at = _parse_windows(data, at)
-    except (OSError, EOFError, ValueError, struct.error, _INFLATE_ERROR) as error:
+    except (OSError, EOFError, ValueError, OverflowError, struct.error, _INFLATE_ERROR) as error:
         raise InputError("this is not a whole tabix index", name) from error
     return Index(chrom - 1, position - 1, bool(preset & _ZERO_BASED), bytes([comment & 0xFF]), windows)
 
@@ -63,9 +65,11 @@ def _parse_windows(data: bytes, at: int) -> tuple[np.ndarray, int]:
     for _ in range(bins):
         number, chunks = struct.unpack_from("<II", data, at)
         if number != _STATISTICS_BIN:
-            bounds += struct.unpack_from(f"<{2 * chunks}Q", data, at + 8)
+            bounds += struct.unpack_from(f"<{2 * chunks}q", data, at + 8)
         at += 8 + 16 * chunks
     (count,) = struct.unpack_from("<I", data, at)
+    if min(bounds, default=0) < 0:
+        raise ValueError("an offset before the file's start")
     # Old indexes leave the windows before a chromosome's first line at zero.
     starts = np.frombuffer(data, "<i8", count, at + 4).clip(min(bounds, default=0))
     return np.append(np.maximum.accumulate(starts), max(bounds, default=0)), at + 4 + 8 * count
@@ -95,7 +99,7 @@ class LocalTabix:
 
 
 def check_whole(data: Bytes) -> None:
-    if data.read(max(data.size - len(_END_BLOCK), 0), len(_END_BLOCK)) != _END_BLOCK:
+    if data.read(max(data.size - len(BGZF_END), 0), len(BGZF_END)) != BGZF_END:
         raise InputError("the file is cut off, or was not compressed with bgzip", data.name)
 
 
@@ -177,6 +181,8 @@ class _Search:
                 continue
             *lines, text = (text + more[more.index(b"\n") if skip is None else skip :]).split(b"\n")
             skip = 0
+            if len(text) > MAX_LINE_BYTES:
+                raise InputError(f"a line is longer than {MAX_LINE_BYTES:,} bytes", self._data.name)
             if lines := [line for line in lines if line and line[:1] != comment]:
                 return _Stretch(lines, text, start, end)
         return _Stretch([text, _AFTER_LAST_LINE], b"", start, end)

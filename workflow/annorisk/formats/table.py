@@ -2,7 +2,9 @@
 
 import csv
 import re
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache, reduce
 from pathlib import Path
@@ -14,7 +16,8 @@ import pyarrow.compute as pc
 import pyarrow.csv
 
 from annorisk.errors import InputError
-from annorisk.formats.text import MAX_LINE_CHARACTERS, FilePath, checked_line, head_lines, open_text
+from annorisk.formats.limits import MAX_COLUMNS
+from annorisk.formats.text import FilePath, head_lines, open_text
 from annorisk.formats.values import integers, numbers
 from annorisk.progress import with_progress
 
@@ -26,8 +29,10 @@ BLANKS = " "  # as a separator: any run of spaces and tabs
 SEPARATORS = ("\t", ",", ";", BLANKS, "|")
 MISSING = ("", ".", "NA", "na", "N/A", "n/a", "#NA", "#N/A", "NaN", "nan", "NULL", "null", "<NA>")
 _MISSING_WORDS = [word for word in MISSING if word]
-MAX_COLUMNS = 20_000
+# A spreadsheet's #N/A or #REF! is a cell, not a comment.
+_COMMENT = re.compile(r"#(?!N/?A\b|[A-Z/0]+[!?])")
 BLOCK_CHARACTERS = 1 << 23
+_FEW_COLUMNS = 12
 
 
 @dataclass(frozen=True)
@@ -40,6 +45,11 @@ class Layout:
     header: tuple[str, ...] = ()
     preamble: tuple[str, ...] = ()
 
+    def __post_init__(self) -> None:
+        if self.width > MAX_COLUMNS:
+            hint = "If these are genotypes, give the sites alone, as `bcftools view -G` writes them"
+            raise InputError(f"more than {MAX_COLUMNS:,} columns. {hint}", self.path)
+
 
 @lru_cache(maxsize=4096)
 def spelling(name: str) -> str:
@@ -48,13 +58,15 @@ def spelling(name: str) -> str:
 
 
 def split_line(line: str, separator: str) -> list[str]:
+    """A line's cells, up to one more than a table may have."""
     if separator in ("\t", BLANKS):
         # No quote handling here: the GWAS Catalog's fields hold stray quotes.
-        return [cell.strip(' "') for cell in line.split(None if separator == BLANKS else separator)]
+        return [cell.strip(' "') for cell in line.split(None if separator == BLANKS else separator, MAX_COLUMNS)]
     try:
-        return [cell.strip() for cell in next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])]
+        cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
     except csv.Error:
         return [line]
+    return [cell.strip() for cell in cells[: MAX_COLUMNS + 1]]
 
 
 def find_layout(
@@ -98,14 +110,13 @@ def find_layout(
 
     while header and not header[-1]:
         header.pop()
-    if len(header) > MAX_COLUMNS:
-        raise InputError(f"more than {MAX_COLUMNS:,} columns", path, number + 1)
     if rest:
         taken = set(columns.values())
         others = {name or f"column_{at + 1}": at for at, name in enumerate(header) if at not in taken}
         columns |= {f"{name}_" if name in (*columns, "line") else name: at for name, at in others.items()}
+    times = Counter(header)
     for at in columns.values():
-        if header[at] and header.count(header[at]) > 1:
+        if header[at] and times[header[at]] > 1:
             raise InputError(f"two columns are named {header[at]}", path, number + 1)
     return Layout(path, separator, number + 1, len(header), columns, tuple(header), tuple(lines[:number]))
 
@@ -141,19 +152,16 @@ def _row_blocks(layout: Layout) -> Iterator[pd.DataFrame]:
         line = layout.skip + 1
         while True:
             block = text.read(BLOCK_CHARACTERS)
-            tail = text.readline(MAX_LINE_CHARACTERS)
-            if len(tail) >= MAX_LINE_CHARACTERS:
-                checked_line(tail, layout.path, line + block.count("\n"))
-            block += tail
-            cells = _parse(block, layout, line)
-            yield _as_frame(cells, layout, line)
-            line += cells.num_rows
+            tail = text.readline()
+            rows, lines = _parse(block + tail, layout, line)
+            yield rows
+            line += lines
             if not tail:
                 return
 
 
 def parse_rows(text: str, layout: Layout, first_line: int) -> pd.DataFrame:
-    return _as_frame(_parse(text, layout, first_line), layout, first_line)
+    return _parse(text, layout, first_line)[0]
 
 
 def read_table(
@@ -184,16 +192,19 @@ def recognise(cells: Sequence[str], fields: Fields, renamed: Mapping[str, str]) 
     return columns
 
 
-def _parse(block: str, layout: Layout, line: int) -> pa.Table:
-    """One row a line, empty lines too, so that a row's place gives its line number. Empty cells are not null yet."""
-    try:
-        if "#" not in block or not re.search(r"\n#(?!N/?A\b)", "\n" + block):
+def _parse(block: str, layout: Layout, first_line: int) -> tuple[pd.DataFrame, int]:
+    """A block's rows, and how many lines it has."""
+    has_comments = "#" in block and re.search(f"\n{_COMMENT.pattern}", "\n" + block)
+    # Arrow would fill each column of each empty line.
+    is_hollow = len(layout.columns) > _FEW_COLUMNS and block.count("\n") * len(layout.columns) > len(block)
+    if not (has_comments or is_hollow):
+        with suppress(pa.ArrowInvalid):
             table = _parse_regular(block, layout)
             is_padded = '"' in block or (layout.separator != BLANKS and " " in block)
-            return _trimmed(table) if is_padded else table
-    except pa.ArrowInvalid:
-        pass
-    return _trimmed(_parse_line_by_line(block, layout, line))
+            lines = np.arange(first_line, first_line + table.num_rows)
+            return _as_frame(_trimmed(table) if is_padded else table, layout, lines), table.num_rows
+    table, lines = _parse_line_by_line(block, layout, first_line)
+    return _as_frame(_trimmed(table), layout, lines), block.removesuffix("\n").count("\n") + 1
 
 
 def _trimmed(table: pa.Table) -> pa.Table:
@@ -244,26 +255,36 @@ def _single_spaced(data: bytes) -> bytes:
     return data.replace(b"\n ", b"\n").replace(b" \n", b"\n").strip(b" ")
 
 
-def _parse_line_by_line(block: str, layout: Layout, first_line: int) -> pa.Table:
+def _parse_line_by_line(block: str, layout: Layout, first_line: int) -> tuple[pa.Table, np.ndarray]:
     """The slow way, for a block with comments, padded empty rows, trailing separators or a fault to name."""
     places = sorted({0, *layout.columns.values()})
-    rows = []
-    for line, text in enumerate(block.removesuffix("\n").split("\n"), first_line):
-        cells = split_line(text, layout.separator)
-        if not any(cells) or (text.startswith("#") and not text.startswith(("#NA", "#N/A"))):
-            cells = [""] * layout.width
-        elif len(cells) < layout.width or any(cells[layout.width :]):
-            hint = "the file is cut off, or this line is not a row" if len(cells) < layout.width else None
+    rows, lines = [], []
+    for line, text in enumerate(block.split("\n"), first_line):
+        if not text or _COMMENT.match(text) or not any(cells := split_line(text, layout.separator)):
+            continue
+        if len(cells) < layout.width or any(cells[layout.width :]):
             cause = f"{len(cells)} columns where {layout.width} were expected"
-            raise InputError(f"{cause}: {hint or 'a value may hold the separator'}", layout.path, line)
+            raise InputError(f"{cause}: {_why_uneven(text, len(cells), layout)}", layout.path, line)
         rows.append([cells[at] for at in places])
-    columns = zip(places, zip(*rows, strict=True), strict=True)
-    return pa.table({str(at): pa.array(values, pa.large_string()) for at, values in columns})
+        lines.append(line)
+    columns = {str(at): pa.array([row[nth] for row in rows], pa.large_string()) for nth, at in enumerate(places)}
+    return pa.table(columns), np.array(lines, np.int64)
 
 
-def _as_frame(table: pa.Table, layout: Layout, first_line: int) -> pd.DataFrame:
+def _why_uneven(text: str, cells: int, layout: Layout) -> str:
+    if cells < layout.width:
+        is_open = text.count('"') % 2
+        return "the file is cut off, or " + (
+            "a quoted cell holds a line break" if is_open else "this line is not a row"
+        )
+    if cells == layout.width + 1 and layout.header:
+        return "a value may hold the separator, or R has written row names (save with row.names = FALSE)"
+    return "a value may hold the separator"
+
+
+def _as_frame(table: pa.Table, layout: Layout, lines: np.ndarray) -> pd.DataFrame:
     blank = {at: pc.fill_null(pc.equal(pc.binary_length(table[at]), 0), False) for at in table.column_names}
     empty = reduce(pc.and_, blank.values())
     columns = {name: _without(table[str(at)], blank[str(at)]) for name, at in layout.columns.items()}
-    rows = pa.table({**columns, "line": np.arange(first_line, first_line + table.num_rows)})
+    rows = pa.table({**columns, "line": lines})
     return (rows.filter(pc.invert(empty)) if pc.any(empty).as_py() else rows).to_pandas()

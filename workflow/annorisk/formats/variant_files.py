@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from annorisk.config.genome import chromosome_named
-from annorisk.errors import InputError
+from annorisk.errors import InputError, standing_for
 from annorisk.formats.remote_tabix import RemoteTabix
 from annorisk.formats.tabix import LocalTabix
 from annorisk.formats.table import BLOCK_CHARACTERS, Layout, iter_rows, parse_rows, spelling
@@ -46,10 +46,8 @@ class VariantFile:
         elif Path(f"{name}.tbi").exists():
             self._tabix = LocalTabix(name)
         head = self._tabix.head if self._tabix else name
-        try:
+        with standing_for(head, name):
             self.layout = replace(layout_of(head), path=name)
-        except InputError as error:
-            raise InputError(str(error).replace(str(head), name)) from None
         if self._tabix and not self._indexed_by_position(self._tabix):
             if cache:
                 raise InputError("its index is on other columns than the chromosome and position", name)

@@ -50,7 +50,7 @@ def _declared(line: str, path: FilePath, number: int) -> _Section:
         keys = dict(pair.split("=") for pair in pairs)
         start = {"fixedStep": lambda: int(keys["start"]) - 1, "variableStep": lambda: None}[form]()
         section = _Section(chromosome_named(keys["chrom"]), int(keys.get("span", 1)), int(keys.get("step", 1)), start)
-        if min(section.span, section.step) < 1 or (start or 0) < 0:
+        if not all(0 < number < 2**31 for number in (section.span, section.step, (start or 0) + 1)):
             raise ValueError
     except (KeyError, ValueError):
         raise InputError("expected a line such as: fixedStep chrom=chr1 start=100 step=1", path, number) from None

@@ -13,21 +13,23 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from annorisk.config.genome import chromosome_named
+from annorisk.config.sources import plink_companions
 from annorisk.errors import InputError
 from annorisk.formats.genotypes.base import MISSING, Block, Genotypes
 from annorisk.formats.genotypes.sites import site_table
 from annorisk.formats.table import iter_rows, positional_layout
-from annorisk.formats.text import open_text
+from annorisk.formats.text import head_lines, open_text
 
 BIM_COLUMNS = ["chrom", "id", "cm", "pos", "alt", "ref"]
 SITE_COLUMNS = ["chrom", "pos", "id", "ref", "alt"]
 
 
-def companion(path: Path, *suffixes: str) -> Path:
-    for suffix in suffixes:
-        if path.with_suffix(suffix).is_file():
-            return path.with_suffix(suffix)
-    raise InputError(f"{path.with_suffix(suffixes[0]).name} must lie beside it, and does not", path)
+def companions(path: Path) -> list[Path]:
+    """The files of variants and of samples."""
+    found = [Path(file) for file in plink_companions(str(path))]
+    if absent := [file for file in found if not file.is_file()]:
+        raise InputError(f"{absent[0].name} must lie beside it, and does not", path)
+    return found
 
 
 def sample_names(path: Path) -> list[str]:
@@ -47,13 +49,11 @@ def sample_names(path: Path) -> list[str]:
 class Plink(Genotypes):
     """Streams the variant file, and asks the format for the calls of each block."""
 
-    def __init__(
-        self, path: Path, variants: Path, people: Path, samples: Sequence[str] | None, info: Sequence[str]
-    ) -> None:
+    def __init__(self, path: Path, samples: Sequence[str] | None, info: Sequence[str]) -> None:
+        variants, people = companions(path)
         super().__init__(path, sample_names(people), samples, info)
         self.variant_file, self.sample_file = variants, people
-        with open_text(variants) as text:
-            header = list(takewhile(lambda line: line.startswith("#"), text))
+        header = list(takewhile(lambda line: line.startswith("#"), head_lines(variants)))
         self.take_header(header)
         names = header[-1][1:].lower().split() if header and header[-1].startswith("#CHROM") else BIM_COLUMNS
         if absent := [name for name in SITE_COLUMNS if name not in names]:

@@ -8,7 +8,7 @@ from bed_reader import open_bed
 from numpy.typing import NDArray
 
 from annorisk.errors import InputError
-from annorisk.formats.genotypes.plink import Plink, companion
+from annorisk.formats.genotypes.plink import Plink
 
 MAGIC = b"\x6c\x1b\x01"
 
@@ -25,7 +25,7 @@ class Plink1(Plink):
             raise InputError("it is not PLINK genotypes; it may be a BED file of intervals", path)
         if start != MAGIC:
             raise InputError("it is not in the variant-major order that plink --make-bed writes", path)
-        super().__init__(path, companion(path, ".bim"), companion(path, ".fam"), samples, info)
+        super().__init__(path, samples, info)
         alleles = self.alleles_of_variants()
         if (alleles > 2).any():
             raise InputError("a line lists more alleles than a .bed file can hold", self.variant_file)

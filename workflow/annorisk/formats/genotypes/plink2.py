@@ -9,7 +9,7 @@ import pgenlib
 from numpy.typing import NDArray
 
 from annorisk.errors import InputError
-from annorisk.formats.genotypes.plink import Plink, companion
+from annorisk.formats.genotypes.plink import Plink
 
 MAGIC = b"\x6c\x1b"
 HEADER_BYTES = 12
@@ -22,13 +22,12 @@ class Plink2(Plink):
             header = stream.read(HEADER_BYTES)
         if len(header) < HEADER_BYTES or not header.startswith(MAGIC):
             raise InputError("it is not a PLINK 2 genotype file", path)
-        variants, people = companion(path, ".pvar", ".pvar.zst", ".bim"), companion(path, ".psam", ".fam")
-        super().__init__(path, variants, people, samples, info)
+        super().__init__(path, samples, info)
         self.ref_is_reference = header[-1] >> 6 == EVERY_REF_TRUSTED
         offsets = np.append(0, self.alleles_of_variants()).cumsum().astype(np.uintp)
         for count, field, things, file in (
-            (len(offsets) - 1, header[3:7], "variants", variants),
-            (self.samples_in_file, header[7:11], "samples", people),
+            (len(offsets) - 1, header[3:7], "variants", self.variant_file),
+            (self.samples_in_file, header[7:11], "samples", self.sample_file),
         ):
             if count != (held := int.from_bytes(field, "little")):
                 raise InputError(f"it holds {held:,} {things}, but {file.name} lists {count:,}", path)

@@ -13,6 +13,7 @@ from annorisk.formats.genotypes.base import Block, Genotypes
 from annorisk.formats.genotypes.sites import site_table
 from annorisk.formats.genotypes.vcf_calls import count_allele
 from annorisk.formats.genotypes.vcf_lines import header_lines, record_lines
+from annorisk.formats.limits import MAX_ALLELES
 
 FIXED = ["chrom", "pos", "id", "ref", "alt", "qual", "filter", "info", "format"]
 ALT, FORMAT = FIXED.index("alt"), FIXED.index("format")
@@ -26,7 +27,7 @@ class Vcf(Genotypes):
             raise InputError(cause, path)
         if "\t" not in header[-1]:
             raise InputError("its columns are not separated by tabs, as a VCF's must be", path, len(header))
-        self._names = header[-1].split("\t")[len(FIXED) :]
+        self._names = [name.strip() for name in header[-1].split("\t")[len(FIXED) :]]
         super().__init__(path, self._names, samples, info)
         self.take_header(header)
         # PLINK declares PR in a VCF made from a .bed file, whose REF is only a guess.
@@ -36,13 +37,15 @@ class Vcf(Genotypes):
         chrom = None if chrom is None else chromosome_named(chrom)
         records: list[tuple[int, list[bytes]]] = []
         calls, filled = np.empty((0, 0), np.int8), 0
-        for number, line in record_lines(self.path, chrom):
+        for number, line in record_lines(self.path, chrom, self.samples_in_file):
             fields = line.split(b"\t", len(FIXED))
             if len(fields) <= len(FIXED):
                 raise self._fault("the line has no columns of calls", fields, number)
             if fields[FORMAT].partition(b":")[0] != b"GT":
                 raise self._fault("its FORMAT does not start with GT, so it has no calls", fields, number)
             alts = fields[ALT].count(b",") + 1
+            if alts > MAX_ALLELES:
+                raise self._fault(f"it has more than {MAX_ALLELES:,} alleles", fields, number)
             if filled + alts > len(calls):
                 yield from self._block(records, calls[:filled])
                 records, filled = [], 0

@@ -1,6 +1,5 @@
 """The lines of a VCF or BCF file as text, through its index where it has one."""
 
-import io
 import re
 from collections.abc import Iterator
 from functools import cache
@@ -9,10 +8,9 @@ from typing import Any
 
 from annorisk.config.genome import chromosome_named
 from annorisk.errors import InputError
+from annorisk.formats.limits import MAX_LINE_BYTES, VCF_BYTES_PER_SAMPLE
 from annorisk.formats.text import head_lines, open_input
 
-BGZF_END = bytes.fromhex("1f8b08040000000000ff0600424302001b0003000000000000000000")
-BUFFER_BYTES = 1 << 20
 ENDS_IN_DIPLOID_CALL = re.compile(rb"\t(\d+|\.)[/|](\d+|\.)(:[^\t]*)?$")
 
 # A line's number is 0 unless the file is text, read from its start.
@@ -21,13 +19,12 @@ Line = tuple[int, bytes]
 
 def header_lines(path: Path) -> list[str]:
     """The ## lines and the line of column names."""
-    _check_end(path)
     if _is_bcf(path):
         return _open_bcf(path).raw_header.splitlines()
     return [line.rstrip() for line in head_lines(path, 1)]
 
 
-def record_lines(path: Path, chrom: str | None) -> Iterator[Line]:
+def record_lines(path: Path, chrom: str | None, samples: int) -> Iterator[Line]:
     """The lines below the header: all, or those of one chromosome however the file spells it."""
 
     @cache
@@ -38,9 +35,11 @@ def record_lines(path: Path, chrom: str | None) -> Iterator[Line]:
     if _is_bcf(path):
         lines = _bcf_lines(path, chrom if index else None)
     else:
-        lines = _tabix_lines(path, index, chrom) if index else _text_lines(path)
+        lines = _tabix_lines(path, index, chrom) if index else _text_lines(path, samples)
     for number, line in lines:
         if line.startswith((b"#", b"\xef\xbb\xbf#")) or line.isspace():
+            if b"\r" in line.strip():
+                raise InputError("its lines end in carriage returns alone: save it with Unix line ends", path, number)
             continue
         if not line.endswith(b"\n") and not ENDS_IN_DIPLOID_CALL.search(line):
             raise InputError("the last line ends early, so the file is cut off", path, number)
@@ -48,9 +47,10 @@ def record_lines(path: Path, chrom: str | None) -> Iterator[Line]:
             yield number, line
 
 
-def _text_lines(path: Path) -> Iterator[Line]:
-    with open_input(path) as stream:
-        yield from enumerate(io.BufferedReader(stream, BUFFER_BYTES), 1)  # type: ignore[type-var]
+def _text_lines(path: Path, samples: int) -> Iterator[Line]:
+    # Rare variants' lines are nearly all 0|0, and pack as tightly as any bomb. One line is held at a time.
+    with open_input(path, MAX_LINE_BYTES + VCF_BYTES_PER_SAMPLE * samples, any_packing=True) as stream:
+        yield from enumerate(stream, 1)
 
 
 def _tabix_lines(path: Path, index: Path, chrom: str | None) -> Iterator[Line]:
@@ -98,12 +98,3 @@ def _index_of(path: Path) -> Path | None:
         if index.is_file() and int(index.stat().st_mtime) >= int(path.stat().st_mtime):
             return index
     return None
-
-
-def _check_end(path: Path) -> None:
-    """A bgzip file cut between two blocks is still valid gzip: only its end marker tells."""
-    with path.open("rb") as stream:
-        start = stream.read(14)
-        stream.seek(max(0, path.stat().st_size - len(BGZF_END)))
-        if start[:4] == BGZF_END[:4] and start[12:] == b"BC" and stream.read() != BGZF_END:
-            raise InputError("it is cut off: the end marker that bgzip writes is missing", path)
