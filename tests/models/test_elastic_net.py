@@ -10,10 +10,11 @@ from scipy.special import expit
 from sklearn.metrics import roc_auc_score
 
 from annorisk.models import ElasticNet
-from annorisk.models.elastic_net import ALPHAS, one_standard_error_steps
+from annorisk.models.elastic_net import ALPHAS
 from annorisk.models.folds import tuning_folds
 from annorisk.models.lambda_path import Paths
 from annorisk.models.logistic_loss import Design, LogisticLoss
+from annorisk.models.tuning_curves import one_standard_error_steps
 from support import needs
 
 GLMNET = """
@@ -204,7 +205,9 @@ def test_a_signal_that_only_small_lambdas_reach_is_found():
     X, hidden = random.normal(size=(1000, 20)), random.normal(size=1000)
     X[:, 1] = X[:, 0] + 0.02 * hidden
     y = hidden + random.normal(size=1000) > 1
-    assert roc_auc_score(y, ElasticNet().fit(X, y).decision_function(X)) > 0.85
+    net = ElasticNet((0.1, 0.9, 1)).fit(X, y)
+    assert roc_auc_score(y, net.decision_function(X)) > 0.85
+    assert np.nanargmin(net.deviance_[1]) > 50
 
 
 @pytest.mark.parametrize("seed", range(3))
@@ -213,6 +216,17 @@ def test_an_overfitted_path_ends_early_with_the_same_choice(seed):
     short, full = (ElasticNet((0.2, 1), stop_early=stop).fit(X, y) for stop in (True, False))
     assert np.isfinite(short.lambdas_).sum() < 0.6 * np.isfinite(full.lambdas_).sum()
     assert (short.alpha_, short.lambda_) == (full.alpha_, full.lambda_)
+    assert short.coef_ == pytest.approx(full.coef_, abs=1e-6)
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_only_the_scouts_go_on_once_the_deviance_has_turned(seed):
+    X, y = annotations(1500, 50, seed=seed)
+    short, full = (ElasticNet((0.1, 0.5, 1), stop_early=stop).fit(X, y) for stop in (True, False))
+    first, middle, last = np.isfinite(short.lambdas_).sum(axis=1)
+    assert middle < min(first, last)
+    chosen = [one_standard_error_steps(net.deviance_, net.deviance_se_).tolist() for net in (short, full)]
+    assert chosen[0] == chosen[1]
     assert short.coef_ == pytest.approx(full.coef_, abs=1e-6)
 
 

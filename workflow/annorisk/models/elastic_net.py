@@ -14,20 +14,17 @@ from annorisk.models.lambda_path import LAMBDAS, Paths, refine
 from annorisk.models.log_odds import balanced_weights, probabilities
 from annorisk.models.logistic_loss import Design, Floats, LogisticLoss, PreciseLogisticLoss
 from annorisk.models.parallel import threads
+from annorisk.models.tuning_curves import Curves, one_standard_error_steps
 
 ALPHAS = tuple(step / 20 for step in range(21))
 SUREST_MARGIN = logit(1 - 1e-5)  # cv.glmnet caps what one held-out row can cost
-
-# A path is clearly overfitted once its deviance has risen above its lowest by both of these.
-OVERFIT_SHARE = 0.1
-OVERFIT_ERRORS = 2
 STEPS_BETWEEN_LOOKS = 4
 
 
 class ElasticNet(LinearScores):
     """Each alpha gets the largest lambda whose cross-validated deviance is within one standard error of
     that alpha's lowest. Of those pairs, the one with the lowest deviance is fitted to all rows.
-    With `stop_early`, a path that is clearly overfitted is not followed to its end.
+    With `stop_early`, a path whose deviance has clearly turned upwards is not followed to its end.
 
     After `fit`, `alpha_` and `lambda_` are that pair. `lambdas_`, `deviance_` and `deviance_se_` have a row
     for each alpha and a column for each step of the path, NaN after its end.
@@ -57,7 +54,7 @@ class ElasticNet(LinearScores):
         design = Design.of(rows, is_hit, varying_columns(rows))
         weights = balanced_weights(is_hit)
 
-        paths = self._cross_validate(design, weights, fold, alphas)
+        paths = self._cross_validate(design, weights, fold, alphas, trust_turns=True)
         steps = one_standard_error_steps(self.deviance_, self.deviance_se_)
         winner = np.argmin(self.deviance_[np.arange(len(alphas)), steps])
         step = steps[winner]
@@ -72,8 +69,14 @@ class ElasticNet(LinearScores):
         self.scale_ = column_sd(rows)
         return self
 
-    def _cross_validate(self, design: Design, weights: Floats, fold: NDArray[np.intp], alphas: Floats) -> Paths:
-        """The paths on all rows. Sets `lambdas_` to theirs, and `deviance_` and `deviance_se_` at each."""
+    def _cross_validate(
+        self, design: Design, weights: Floats, fold: NDArray[np.intp], alphas: Floats, trust_turns: bool
+    ) -> Paths:
+        """The paths on all rows. Sets `lambdas_` to theirs, and `deviance_` and `deviance_se_` at each.
+
+        With `trust_turns`, only a few scouts go on once their deviance has turned. Should one of them find a signal
+        that shows only at smaller lambdas, all is done again without that trust.
+        """
 
         def paths_on(training: NDArray[np.bool_]) -> Paths:
             return Paths(LogisticLoss(design, weights * training), alphas, training.sum() < len(design.columns))
@@ -81,24 +84,32 @@ class ElasticNet(LinearScores):
         held_out = fold == np.arange(fold.max() + 1)[:, None]
         tests = [LogisticLoss(design, weights * rows) for rows in held_out]
         fold_weights = np.bincount(fold, weights)
-        mean, error = np.full((2, len(alphas), LAMBDAS), np.nan)
-        lengths = np.full(len(alphas), LAMBDAS)
+        deviances = np.zeros((len(tests), len(alphas), LAMBDAS))
+        lengths, turned, scouts = np.full(len(alphas), LAMBDAS), np.zeros(len(alphas), bool), _scouts(alphas)
         with threads(self.n_jobs) as each:
             whole, *by_fold = each(paths_on, [np.ones(len(fold), bool), *~held_out])
             done = 0
             while done < lengths.max():
                 steps, done = slice(done, done + STEPS_BETWEEN_LOOKS), done + STEPS_BETWEEN_LOOKS
-                whole.at(whole.levels[steps][-1])
-                deviances = np.array(list(each(partial(_held_out_deviance, whole.levels[steps]), by_fold, tests)))
-                mean[:, steps], error[:, steps] = _mean_and_error(deviances.swapaxes(1, 2), fold_weights)
+                levels, running = whole.levels[steps], np.flatnonzero(lengths > steps.start)
+                _, *by_test = each(partial(_held_out_deviance, levels, running), [whole, *by_fold], [None, *tests])
+                deviances[:, :, steps] = deviances[:, :, steps.start - 1, None]
+                deviances[:, running, steps] = by_test
 
                 lengths = np.minimum(lengths, whole.lengths)
                 if self.stop_early:
-                    lengths[(lengths > done) & _overfitted(mean[:, :done], error[:, :done])] = done
+                    curves = Curves(deviances[:, :, :done], fold_weights)
+                    if turned.any() and curves.fell_again()[scouts].any():
+                        return self._cross_validate(design, weights, fold, alphas, trust_turns=False)
+                    if trust_turns and (now := curves.turned())[alphas.argmax()]:
+                        turned |= now
+                    lengths[(lengths > done) & (curves.overfitted() | turned & ~scouts)] = done
                 for paths in (whole, *by_fold):
                     paths.end(lengths <= done)
-        on_path = np.arange(LAMBDAS) < lengths[:, None]
-        self.lambdas_, self.deviance_, self.deviance_se_ = np.where(on_path, [whole.lambdas.T, mean, error], np.nan)
+                    paths.hurry(turned)
+        curves, on_path = Curves(deviances, fold_weights), np.arange(LAMBDAS) < lengths[:, None]
+        tuning = np.where(on_path, [whole.lambdas.T, curves.mean, curves.error], np.nan)
+        self.lambdas_, self.deviance_, self.deviance_se_ = tuning
         return whole
 
     def predict_proba(self, X: ArrayLike) -> Floats:
@@ -118,23 +129,14 @@ class ElasticNet(LinearScores):
         }
 
 
-def one_standard_error_steps(deviance: Floats, error: Floats) -> NDArray[np.intp]:
-    """For each row, the first step whose deviance is within one standard error of the row's lowest."""
-    lowest = np.nanargmin(deviance, axis=1)[:, None]
-    return np.argmax(deviance <= np.take_along_axis(deviance + error, lowest, axis=1), axis=1)
+def _scouts(alphas: Floats) -> NDArray[np.bool_]:
+    """Ridge, and the first and last of the others."""
+    return (alphas <= alphas[alphas > 0].min(initial=1)) | (alphas == alphas.max())
 
 
-def _held_out_deviance(levels: Floats, paths: Paths, test: LogisticLoss) -> list[Floats]:
-    return [2 * test.evaluate(paths.at(level), SUREST_MARGIN)[0] for level in levels]
-
-
-def _overfitted(deviance: Floats, error: Floats) -> NDArray[np.bool_]:
-    lowest = np.arange(len(deviance)), deviance.argmin(axis=1)
-    allowed = np.maximum(OVERFIT_SHARE * deviance[lowest], OVERFIT_ERRORS * error[lowest])
-    return deviance[:, -1] > deviance[lowest] + allowed
-
-
-def _mean_and_error(by_fold: Floats, fold_weights: NDArray) -> tuple[Floats, Floats]:
-    mean = np.average(by_fold, axis=0, weights=fold_weights)
-    variance = np.average((by_fold - mean) ** 2, axis=0, weights=fold_weights)
-    return mean, np.sqrt(variance / (len(by_fold) - 1))
+def _held_out_deviance(levels: Floats, alphas: NDArray[np.intp], paths: Paths, test: LogisticLoss | None) -> Floats:
+    """Alphas × levels. The path on all rows has no `test`, and only keeps up with the folds."""
+    coefficients = paths.at(levels)[:, alphas]
+    if test is None:
+        return np.empty(0)
+    return 2 * test.losses(np.concatenate(coefficients), SUREST_MARGIN).reshape(len(levels), -1).T

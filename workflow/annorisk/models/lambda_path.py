@@ -7,9 +7,10 @@ from numpy.typing import NDArray
 
 from annorisk.models.lanes import LANES
 from annorisk.models.logistic_loss import Floats, LogisticLoss
-from annorisk.models.newton import Penalty, Point, Solver
+from annorisk.models.newton import TOLERANCE, Penalty, Point, Solver
 
 FINAL_AIM = 1e-16
+ROUGH_AIM = 1e-7  # about glmnet's own
 LONGEST_STRIDE = 8
 
 # glmnet's defaults.
@@ -37,16 +38,17 @@ class Paths:
         self._fits = Point(*(np.empty((*self.lambdas.shape, *part.shape[1:])) for part in null))
         for path, part in zip(self._fits, null, strict=True):
             path[0] = part
+        self._aims = np.full(len(alphas), TOLERANCE)
         self._done = 1
 
-    def at(self, level: float) -> Floats:
-        """Each alpha's coefficients at `level`, interpolated between steps as glmnet's `predict` does."""
-        after = min(max(np.count_nonzero(self.levels > level), 1), LAMBDAS - 1)
-        while self._done <= min(after, self.lengths.max() - 1):
+    def at(self, levels: Floats | float) -> Floats:
+        """Each alpha's coefficients at each level, interpolated between steps as glmnet's `predict` does."""
+        after = np.searchsorted(-self.levels[1:-1], -levels) + 1
+        while self._done <= min(after.max(), self.lengths.max() - 1):
             self._advance()
-        high, low = self.levels[after - 1 : after + 1]
-        share = min(max((high - level) / (high - low), 0), 1)
-        steps = np.minimum([[after - 1], [after]], self.lengths - 1)
+        high, low = self.levels[after - 1], self.levels[after]
+        share = np.clip((high - levels) / (high - low), 0, 1)[..., None, None]
+        steps = np.minimum(np.array([after - 1, after])[..., None], self.lengths - 1)
         earlier, later = self._fits.coefficients[steps, np.arange(len(self._alphas))]
         return ((1 - share) * earlier + share * later) * self._solver.inverse_sd
 
@@ -54,15 +56,20 @@ class Paths:
         """Fit these alphas no further."""
         self.lengths[which] = np.minimum(self.lengths[which], self._done)
 
+    def hurry(self, which: NDArray[np.bool_]) -> None:
+        """Fit these alphas less closely from here on."""
+        self._aims[which] = ROUGH_AIM
+
     def _advance(self) -> None:
         done, running = self._done, np.flatnonzero(self.lengths > self._done)
         # Lanes that finished alphas have left free take further steps of the others.
         stride = max(min(LANES // len(running), LONGEST_STRIDE, LAMBDAS - done), 1)
         steps = slice(done, done + stride)
-        start = _extrapolate(self._fits, done, running, stride, degree=0)
+        lanes = running[np.arange(stride * len(running)) % len(running)]
+        start = Point(*(path[done - 1, lanes] for path in self._fits))
         guess = _extrapolate(self._fits, done, running, stride, degree=min(2, done - 1))
         penalty = Penalty.of(self._alphas[running], self.lambdas[steps, running])
-        for path, solved in zip(self._fits, self._solver.solve(start, guess, penalty), strict=True):
+        for path, solved in zip(self._fits, self._solver.solve(start, guess, penalty, self._aims[lanes]), strict=True):
             path[steps, running] = solved.reshape(stride, len(running), *solved.shape[1:])
         self._done += stride
         self.lengths[running] = _lengths(self._fits.loss[: self._done, running])
@@ -72,7 +79,7 @@ def refine(loss: LogisticLoss, coefficients: Floats, alpha: float, lambda_: floa
     """One fit of a path, taken much closer to its optimum."""
     solver = Solver(loss)
     start = solver.evaluate(coefficients[None] / solver.inverse_sd)
-    point = solver.solve(start, start, Penalty.of(alpha, lambda_), FINAL_AIM)
+    point = solver.solve(start, start, Penalty.of(alpha, lambda_), np.array([FINAL_AIM]))
     return point.coefficients[0] * solver.inverse_sd
 
 
@@ -93,6 +100,7 @@ def _polynomial_weights(stride: int, degree: int) -> Floats:
 def _lengths(losses: Floats) -> NDArray[np.intp]:
     """Where each column's path ends, as far as its losses so far can tell."""
     explained = 1 - losses / losses[0]
-    last = (np.diff(explained, axis=0, prepend=0) < LEAST_GAIN) | (explained > MOST_EXPLAINED)
+    last = explained > MOST_EXPLAINED
+    last[1:] |= explained[1:] - explained[:-1] < LEAST_GAIN
     last[: FEWEST_LAMBDAS - 1] = False
     return np.where(last.any(axis=0), last.argmax(axis=0) + 1, LAMBDAS)

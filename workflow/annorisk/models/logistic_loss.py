@@ -12,7 +12,10 @@ from annorisk.models.lanes import LANES, add_scaled, load, store, zeros
 
 Floats = NDArray[np.float64]
 
-BLOCK = 128  # rows whose margins stay in the first cache, and whose sums float32 holds accurately
+BLOCK = 64  # rows whose margins stay in the first cache
+FLOAT32_ROWS = 256  # whose sums float32 holds accurately
+NO_LIMIT = 1e30
+ONE = np.uint64(1)  # unsigned indices need no check for a count from the end
 f32 = np.float32
 
 
@@ -76,26 +79,22 @@ class LogisticLoss:
             matrix.data,
         )
         self.entries_a_row = (ends - starts).mean()
+        self._scratch, self._sums = zeros(3 * BLOCK + 2 * self.width + 1), np.zeros((self.width + 1, LANES))
 
-    def evaluate(self, coefficients: Floats, limit: float = np.inf) -> tuple[Floats, Floats]:
-        """The loss and its gradient at each row of `coefficients`, with margins clipped to ±`limit`."""
-        losses, gradients = np.empty(len(coefficients)), np.empty_like(coefficients)
+    def evaluate(self, coefficients: Floats) -> tuple[Floats, Floats]:
+        """The loss and its gradient at each row of `coefficients`."""
+        return self._sum(coefficients, NO_LIMIT, np.empty_like(coefficients))
+
+    def losses(self, coefficients: Floats, limit: float) -> Floats:
+        """The loss alone, with margins clipped to ±`limit`."""
+        return self._sum(coefficients, limit, np.empty((len(coefficients), 0)))[0]
+
+    def _sum(self, coefficients: Floats, limit: float, gradients: Floats) -> tuple[Floats, Floats]:
+        losses = np.empty(len(coefficients))
         for start in range(0, len(coefficients), LANES):
             some = slice(start, start + LANES)
-            batch = coefficients[some]
-            padded = zeros(self.width)
-            padded[:, : len(batch)] = batch.T
-            sums = np.zeros((self.width + 1, LANES))
-            scratch = zeros(3 * BLOCK + self.width + 1)
-            _sum_loss_and_gradient(
-                *self._entries,
-                self.weights,
-                padded,
-                f32(min(limit, 1e30)),
-                scratch,
-                sums,
-            )
-            losses[some], gradients[some] = sums[-1, : len(batch)], sums[:-1, : len(batch)].T
+            batch = coefficients[some], f32(limit), losses[some], gradients[some]
+            _sum_loss_and_gradient(*self._entries, self.weights, *batch, self._scratch, self._sums)
         return losses, gradients
 
     def hessian(self, coefficients: Floats) -> Floats:
@@ -111,8 +110,8 @@ class PreciseLogisticLoss(LogisticLoss):
         super().__init__(design, weights)
         self._matrix = design.matrix[self.rows].astype(float)
 
-    def evaluate(self, coefficients: Floats, limit: float = np.inf) -> tuple[Floats, Floats]:
-        margins = np.clip(self._matrix @ coefficients.T, -limit, limit).T
+    def evaluate(self, coefficients: Floats) -> tuple[Floats, Floats]:
+        margins = (self._matrix @ coefficients.T).T
         return np.logaddexp(0, -margins) @ self.weights, -(expit(-margins) * self.weights) @ self._matrix
 
 
@@ -142,41 +141,59 @@ def _sum_loss_and_gradient(
     columns: NDArray,
     values: NDArray,
     weights: Floats,
-    coefficients: NDArray[np.float32],
+    coefficients: Floats,
     limit: np.float32,
+    total_losses: Floats,
+    gradients: Floats,
     scratch: NDArray[np.float32],
     sums: Floats,
 ) -> None:
-    """Add each lane's gradient to `sums`, and its loss to the last row of `sums`."""
-    width = len(coefficients)
-    margins, errors, losses, partial = (
-        scratch[:BLOCK],
-        scratch[BLOCK : 2 * BLOCK],
-        scratch[2 * BLOCK : 3 * BLOCK],
-        scratch[3 * BLOCK :],
-    )
+    """Fill `total_losses`, and `gradients` unless that has no columns. `scratch` and `sums` are left for reuse."""
+    lanes, width = coefficients.shape
+    margins, errors, losses = scratch[:BLOCK], scratch[BLOCK : 2 * BLOCK], scratch[2 * BLOCK : 3 * BLOCK]
+    by_column, partial = scratch[3 * BLOCK : 3 * BLOCK + width], scratch[3 * BLOCK + width :]
+    flat_margins, flat_errors, flat_losses = margins.ravel(), errors.ravel(), losses.ravel()
+    flat_sums, flat_partial = sums.ravel(), partial.ravel()
+    for k in range(len(flat_sums)):
+        flat_sums[k] = 0
+    for lane in range(lanes):
+        for j in range(width):
+            by_column[j, lane] = coefficients[lane, j]
+
     zero = load(partial, 0)
     for first in range(0, len(starts), BLOCK):
         count = min(BLOCK, len(starts) - first)
         for i in range(count):
-            margin = zero
-            for k in range(starts[first + i], ends[first + i]):
-                margin = add_scaled(margin, values[k], load(coefficients, columns[k]))
-            store(margins, i, margin)
+            k, end = starts[first + i], ends[first + i]
+            even = odd = zero  # two sums, so that an addition need not wait for the one before
+            while k + ONE < end:
+                even = add_scaled(even, values[k], load(by_column, columns[k]))
+                odd = add_scaled(odd, values[k + ONE], load(by_column, columns[k + ONE]))
+                k += ONE + ONE
+            if k < end:
+                even = add_scaled(even, values[k], load(by_column, columns[k]))
+            store(margins, i, add_scaled(even, f32(1), odd))
 
-        _link(margins.ravel(), limit, errors.ravel(), losses.ravel())
+        _link(flat_margins, limit, flat_errors, flat_losses)
 
-        loss = zero
+        loss = load(partial, width)
         for i in range(count):
-            weight, error = f32(weights[first + i]), load(errors, i)
-            loss = add_scaled(loss, weight, load(losses, i))
-            for k in range(starts[first + i], ends[first + i]):
-                store(partial, columns[k], add_scaled(load(partial, columns[k]), -weight * values[k], error))
+            loss = add_scaled(loss, f32(weights[first + i]), load(losses, i))
         store(partial, width, loss)
-        flat_sums, flat_partial = sums.ravel(), partial.ravel()
-        for k in range(len(flat_sums)):
-            flat_sums[k] += flat_partial[k]
-            flat_partial[k] = 0
+        for i in range(count if gradients.size else 0):
+            error = add_scaled(zero, -f32(weights[first + i]), load(errors, i))
+            for k in range(starts[first + i], ends[first + i]):
+                column = columns[k]
+                store(partial, column, add_scaled(load(partial, column), values[k], error))
+        if (first + BLOCK) % FLOAT32_ROWS == 0 or first + count == len(starts):
+            for k in range(len(flat_sums)):
+                flat_sums[k] += flat_partial[k]
+                flat_partial[k] = 0
+
+    for lane in range(lanes):
+        total_losses[lane] = sums[width, lane]
+        for j in range(gradients.shape[1]):
+            gradients[lane, j] = sums[j, lane]
 
 
 @njit(inline="always")

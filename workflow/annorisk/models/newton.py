@@ -40,16 +40,6 @@ class Penalty(NamedTuple):
     def of(cls, alphas: Floats | float, lambdas: Floats | float) -> "Penalty":
         return cls(np.ravel(lambdas * alphas), np.ravel(lambdas * (1 - alphas)))
 
-    def rise(self, old: Point, new: Point) -> Floats:
-        """How much higher the objective is at `new`."""
-        move = new.coefficients - old.coefficients
-        # Where rounding hides the change of the loss, the gradients at both ends give it.
-        measured, doubt = new.loss - old.loss, ROUNDING * old.loss
-        loss = np.clip(np.vecdot(old.gradient + new.gradient, move) / 2, measured - doubt, measured + doubt)
-        before, after = old.coefficients[:, 1:], new.coefficients[:, 1:]
-        lasso = (np.abs(after) - np.abs(before)).sum(axis=1)
-        return loss + self.l1 * lasso + self.l2 / 2 * np.vecdot(move[:, 1:], before + after)
-
 
 class Solver:
     """Minimises one loss under penalty after penalty. Coefficients times `inverse_sd` suit the design."""
@@ -77,45 +67,40 @@ class Solver:
         loss, gradient = self.loss.evaluate(coefficients * self.inverse_sd)
         return Point(coefficients, gradient * self.inverse_sd, loss)
 
-    def solve(self, start: Point, guess: Point, penalty: Penalty, aim: float = TOLERANCE) -> Point:
-        """The point in each lane from which no one coefficient can lower the objective by `TOLERANCE`.
+    def solve(self, start: Point, guess: Point, penalty: Penalty, aims: Floats) -> Point:
+        """The point in each lane from which no one coefficient can lower the objective by the lane's aim.
 
-        A smaller `aim` is given up after a while: nearly equal columns can trade weight almost for ever.
-        The first step is taken from `guess`, whose gradient may be an estimate. `start` has to be exact.
+        An aim below `TOLERANCE` is given up after a while: nearly equal columns can trade weight almost for ever.
+        The first step is taken from `guess`, whose gradient may be an estimate. `start` has to be exact, and is
+        overwritten.
         """
-        best = start
-        proposal, _ = self._step(guess, penalty, aim, settled=0.0)
+        best, overshot = start, np.empty(len(aims), bool)
+        proposal, _ = self._step(guess, penalty, aims, settled=0.0)
         for passes in range(MAX_PASSES):
-            tolerance = aim if passes < PASSES_FOR_AIM else TOLERANCE
+            if passes == PASSES_FOR_AIM:
+                aims = np.maximum(aims, TOLERANCE)
             point = self.evaluate(proposal)
-            overshot = ~(penalty.rise(best, point) <= tolerance / 100)
-            halfway = (best.coefficients[overshot] + proposal[overshot]) / 2
-            if overshot.any():
-                for new, old in zip(point, best, strict=True):
-                    new[overshot] = old[overshot]
-            best = point
-
-            proposal, gains = self._step(best, penalty, tolerance, settled=tolerance)
-            if gains.max() <= tolerance:
+            _keep_better(*best, *point, *penalty, aims, overshot)
+            proposal, gains = self._step(best, penalty, aims, settled=1.0)
+            if gains.max() <= 1:
                 return best
             self._wasted_passes += 1
             if self._wasted_passes > self._passes_a_hessian:
                 worst = best.coefficients[np.argmax(gains)]
                 self._keep(self.loss.hessian(worst * self.inverse_sd), worst)
-                proposal, _ = self._step(best, penalty, tolerance, settled=tolerance)
-            proposal[overshot] = halfway
+                proposal, _ = self._step(best, penalty, aims, settled=1.0)
+            if overshot.any():
+                proposal[overshot] = (best.coefficients[overshot] + point.coefficients[overshot]) / 2
         raise CannotFit("The elastic net did not converge.")
 
-    def _step(self, point: Point, penalty: Penalty, tolerance: float, settled: float) -> tuple[Floats, Floats]:
-        """The quadratic model's optimum, and the most that one coefficient could gain at `point`.
+    def _step(self, point: Point, penalty: Penalty, aims: Floats, settled: float) -> tuple[Floats, Floats]:
+        """The quadratic model's optimum, and the most that one coefficient could gain at `point`, in `aims`.
 
         A lane whose gain is no more than `settled` stays where it is.
         """
-        taken_at = self._taken_at[: self._taken]
-        nearest = np.argmin(np.vecdot(taken_at, taken_at) / 2 - point.coefficients @ taken_at.T, axis=1)
-        moved, gains = point.coefficients.copy(), np.empty(len(nearest))
-        scratch = np.empty(self.loss.width, np.float32)
-        _descend(self._hessians, nearest, point.gradient, *penalty, tolerance, settled, scratch, moved, gains)
+        moved, gains = point.coefficients.copy(), np.empty(len(aims))
+        scratch, taken_at = np.empty(self.loss.width, np.float32), self._taken_at[: self._taken]
+        _descend(self._hessians, taken_at, point.gradient, *penalty, aims, settled, scratch, moved, gains)
         return moved, gains
 
     def _keep(self, hessian: Floats, point: Floats) -> None:
@@ -131,6 +116,50 @@ class Solver:
         self._taken, self._wasted_passes = self._taken + 1, 0
 
 
+@njit(cache=True, nogil=True, fastmath={"reassoc"})
+def _keep_better(
+    coefficients: Floats,
+    gradient: Floats,
+    loss: Floats,
+    new_coefficients: Floats,
+    new_gradient: Floats,
+    new_loss: Floats,
+    l1: Floats,
+    l2: Floats,
+    aims: Floats,
+    overshot: NDArray[np.bool_],
+) -> None:
+    """Move each lane to its new point, or mark it as `overshot` if the objective is higher there."""
+    for lane in range(len(loss)):
+        old, new = coefficients[lane], new_coefficients[lane]
+        by_gradients = penalty_rise = 0.0
+        for j in range(len(old)):
+            move = new[j] - old[j]
+            by_gradients += (gradient[lane, j] + new_gradient[lane, j]) * move / 2
+            if j > 0:
+                penalty_rise += l1[lane] * (abs(new[j]) - abs(old[j])) + l2[lane] * move * (old[j] + new[j]) / 2
+        # Where rounding hides the change of the loss, the gradients at both ends give it.
+        measured, doubt = new_loss[lane] - loss[lane], ROUNDING * loss[lane]
+        rise = min(max(by_gradients, measured - doubt), measured + doubt) + penalty_rise
+        overshot[lane] = not rise <= aims[lane] / 100
+        if not overshot[lane]:
+            loss[lane] = new_loss[lane]
+            for j in range(len(old)):
+                old[j], gradient[lane, j] = new[j], new_gradient[lane, j]
+
+
+@njit(fastmath={"reassoc"})
+def _nearest(points: Floats, target: Floats) -> int:
+    nearest, least = 0, np.inf
+    for index in range(len(points)):
+        distance = 0.0
+        for j in range(len(target)):
+            distance += (points[index, j] - target[j]) ** 2
+        if distance < least:
+            nearest, least = index, distance
+    return nearest
+
+
 @njit(inline="always")
 def _best_value(value: float, slope: float, curvature: float, l1: float, l2: float) -> tuple[float, float]:
     """Where the penalised parabola through one coefficient is lowest, and the least that the move gains."""
@@ -142,11 +171,11 @@ def _best_value(value: float, slope: float, curvature: float, l1: float, l2: flo
 @njit(cache=True, nogil=True, fastmath={"contract"}, error_model="numpy")
 def _descend(
     hessians: NDArray[np.float32],
-    nearest: NDArray[np.intp],
+    taken_at: Floats,
     gradients: Floats,
     l1: Floats,
     l2: Floats,
-    tolerance: float,
+    aims: Floats,
     settled: float,
     change: NDArray[np.float32],
     coefficients: Floats,
@@ -154,15 +183,17 @@ def _descend(
 ) -> None:
     """Coordinate descent on each lane's quadratic model. Fills `gains` and moves `coefficients`."""
     for lane in range(len(gains)):
-        hessian, b, g = hessians[nearest[lane]], coefficients[lane], gradients[lane]
-        gains[lane] = g[0] ** 2 / hessian[0, 0] / 2
+        b, g = coefficients[lane], gradients[lane]
+        hessian = hessians[_nearest(taken_at, b)]
+        most = g[0] ** 2 / hessian[0, 0] / 2
         for j in range(1, len(b)):
             _, gain = _best_value(b[j], g[j] - hessian[0, j] * g[0], hessian[j, j], l1[lane], l2[lane])
-            gains[lane] = max(gains[lane], gain)
+            most = max(most, gain)
+        gains[lane] = most / aims[lane]
         if gains[lane] <= settled:
             continue
 
-        worthwhile = max(tolerance / 8, gains[lane] / 1000)  # far from the optimum the model is rough anyway
+        worthwhile = max(aims[lane] / 8, most / 1000)  # far from the optimum the model is rough anyway
         change[:] = 0
         b[0] -= g[0] / hessian[0, 0]
         for _ in range(MAX_SWEEPS):

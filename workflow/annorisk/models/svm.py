@@ -46,7 +46,7 @@ class LinearSVM(LinearScores):
 
         def error_rates(number: int) -> Floats:
             test = fold == number
-            intercepts, slopes = _hyperplanes(rows[~test], is_hit[~test], costs)
+            intercepts, slopes = hyperplanes(rows[~test], is_hit[~test], costs)
             return np.mean((rows[test] @ slopes.T + intercepts > 0) != is_hit[test, None], axis=0)
 
         # BLAS rounds differently with the number of its own threads, so the folds are shared out instead.
@@ -54,7 +54,7 @@ class LinearSVM(LinearScores):
             self.folds_ = int(fold.max()) + 1
             self.errors_ = np.mean(list(each(error_rates, range(self.folds_))), axis=0)
             self.cost_ = costs[np.argmin(self.errors_.round(12))]
-            intercepts, slopes = _hyperplanes(rows, is_hit, np.array([self.cost_]))
+            intercepts, slopes = hyperplanes(rows, is_hit, np.array([self.cost_]))
         self._set_line(intercepts[0], slopes[0])
         self.scale_ = column_sd(rows)
         return self
@@ -73,7 +73,7 @@ def balanced_sample(is_hit: NDArray[np.bool_], seed: Seed) -> NDArray[np.intp]:
     return np.sort(np.r_[fewer, check_random_state(seed).choice(more, len(fewer), replace=False)])
 
 
-def _hyperplanes(rows: Floats, is_hit: NDArray[np.bool_], costs: Floats) -> tuple[Floats, Floats]:
+def hyperplanes(rows: Floats, is_hit: NDArray[np.bool_], costs: Floats) -> tuple[Floats, Floats]:
     """For each cost, the intercept and slopes in the columns' own units, fitted to scaled columns."""
     mean = rows.mean(axis=0)
     inverse_sd = 1 / np.where(np.ptp(rows, axis=0) > 0, column_sd(rows), np.inf)
