@@ -21,8 +21,8 @@ def needs(*tools):
     return pytest.mark.skipif(bool(absent), reason=f"not installed: {', '.join(absent)}")
 
 
-def run_workflow(folder, config, *arguments, check=True, root=ROOT):
-    """Run Snakemake in `folder`, on the demo where `config` is None. All output is in `.stdout`."""
+def workflow_call(folder, config, *arguments, root=ROOT):
+    """What `subprocess` needs to start Snakemake in `folder`, on the demo where `config` is None."""
     Path(folder).mkdir(parents=True, exist_ok=True)
     command = [
         sys.executable,
@@ -39,14 +39,13 @@ def run_workflow(folder, config, *arguments, check=True, root=ROOT):
         Path(folder, "config.yaml").write_text(text)
         command += ["--configfile", "config.yaml"]
     path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
-    result = subprocess.run(
-        command,
-        cwd=folder,
-        env=os.environ | {"PATH": path},
-        text=True,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.STDOUT,
-    )
+    output = {"text": True, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
+    return {"args": command, "cwd": folder, "env": os.environ | {"PATH": path}, **output}
+
+
+def run_workflow(folder, config, *arguments, check=True, root=ROOT):
+    """Run Snakemake to its end. All output is in `.stdout`."""
+    result = subprocess.run(**workflow_call(folder, config, *arguments, root=root))
     assert not check or result.returncode == 0, result.stdout[-6000:]
     return result
 

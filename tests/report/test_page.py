@@ -11,7 +11,7 @@ from annorisk.config.study import Study
 from annorisk.evaluation.replication import evaluate_replication
 from annorisk.report.classifier import classifier_section
 from annorisk.report.page import write_page
-from annorisk.report.provenance import provenance_section
+from annorisk.report.provenance import provenance_of, provenance_section
 from annorisk.report.replication import quantile_figure, replication_section
 from annorisk.report.section import Section
 from annorisk.report.wording import labelled
@@ -103,7 +103,7 @@ def test_inputs_have_checksums_and_keep_secrets(tmp_path, monkeypatch):
     remote = {"file": "http://user:secret@127.0.0.1/scores.tsv.gz?token=secret", "remote": True}
     reference = {"genes": {"file": str(genes), "stamp": [f"{genes} 5 0"]}}
     study = Study.model_validate({"reference": reference, "published_scores": {"far": remote}})
-    page = page_of(tmp_path, provenance_section(study, {}))
+    page = page_of(tmp_path, provenance_section(provenance_of(study, {})))
     assert hashlib.sha256(b"genes").hexdigest() in page
     assert "~/genes.gtf" in page
     assert "queried remotely" in page

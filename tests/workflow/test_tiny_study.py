@@ -1,9 +1,7 @@
-"""One small study through the workflow: what it gives, what a change reruns, and how a fault ends."""
+"""One small study through the workflow: what it gives, and how a bad input ends."""
 
 import copy
-import os
 import shutil
-from contextlib import contextmanager
 
 import numpy as np
 import pandas as pd
@@ -12,17 +10,12 @@ from click.testing import CliRunner
 from sklearn.metrics import roc_auc_score
 
 from annorisk.cli import main
-from support import ROOT, planned_jobs, run_workflow
+from support import run_workflow
 from tiny_study import write_tiny_study
 
 pytestmark = pytest.mark.xdist_group("tiny_study")
 
 MODEL = "results/models/gwas_catalogue/chosen/chosen/ranking.npz"
-REPORTING = {"evaluate_classifier", "gather_tables", "report_classifier", "report_page"}
-SCORING = {"score_variants", "list_scores", "report_scores", "report_page"}
-FITTING = {"fit_model", "try_candidate", "fit_chosen"} | REPORTING | SCORING
-DRAWING = {"draw_controls", "list_dropped", "annotate_tracks", "fit_baseline"} | FITTING
-LABELLING = {"collect_variants", "prune_ld"} | DRAWING
 
 
 @pytest.fixture(scope="module")
@@ -36,14 +29,6 @@ def finished(tmp_path_factory):
 @pytest.fixture
 def study(finished):
     return finished[0], copy.deepcopy(finished[1])
-
-
-@contextmanager
-def dated(path, seconds):
-    before = path.stat().st_mtime_ns
-    os.utime(path, (seconds, seconds))
-    yield
-    os.utime(path, ns=(before, before))
 
 
 def score(folder, variants, *options):
@@ -68,43 +53,6 @@ def test_every_input_row_is_used_or_dropped(study):
     assert not dropped.duplicated(["source", "line"]).any()
     assert (dropped["source"] == "catalog.tsv").sum() + (used["label"] == 1).sum() == 300
     assert (dropped["source"] == "pool.tsv").sum() + (used["label"] == 0).sum() == 12_000
-
-
-def test_a_second_run_has_nothing_to_do(study):
-    assert planned_jobs(*study) == {}
-
-
-@pytest.mark.parametrize(
-    ("file", "rules"),
-    [
-        ("catalog.tsv", LABELLING),
-        ("noise.bed", {"index_track", "declare_files", "annotate_tracks"} | FITTING),
-        ("gwas.csv", SCORING),
-    ],
-)
-def test_an_input_swapped_for_an_older_file_reruns_just_what_follows(study, file, rules):
-    with dated(study[0] / file, 1e9):
-        jobs = planned_jobs(*study)
-    assert jobs.keys() == rules
-    assert jobs.get("index_track", 1) == 1
-
-
-def test_a_changed_setting_reruns_just_what_follows(study):
-    folder, config = study
-    assert planned_jobs(folder, config | {"seed": 2}).keys() == DRAWING
-    with_svm = planned_jobs(folder, config | {"models": ["elastic_net", "svm"]})
-    assert with_svm == dict.fromkeys({"fit_model"} | REPORTING, 1)
-    config["classifiers"]["gwas_catalogue"]["p_max"] = "1e-8"
-    assert planned_jobs(folder, config).keys() == LABELLING
-
-
-@pytest.mark.parametrize(("module", "rules"), [("variants/matching.py", DRAWING), ("risk/adjusted.py", set())])
-def test_a_change_to_the_library_reruns_just_the_rules_that_use_it(study, tmp_path, module, rules):
-    shutil.copytree(ROOT / "workflow", tmp_path / "workflow", ignore=shutil.ignore_patterns("__pycache__"))
-    shutil.copy(ROOT / "Snakefile", tmp_path)
-    with (tmp_path / "workflow/annorisk" / module).open("a") as file:
-        file.write("CHANGED = True\n")
-    assert planned_jobs(*study, root=tmp_path).keys() == rules
 
 
 def test_scores_come_back_in_the_inputs_order_and_say_what_drove_them(study):

@@ -28,6 +28,7 @@ def fingerprint(path: str | Path) -> dict[str, int | str | None]:
     return {"bytes": size, "sha256": file_sha256(path) if size <= LARGEST_TO_CHECKSUM else None}
 
 
+@cache
 def code_digest(script: Path, *parts: str) -> str:
     """A digest of the library modules that a script imports, directly or not.
 
@@ -43,6 +44,11 @@ def code_digest(script: Path, *parts: str) -> str:
             files.add(file)
             pending += _read(file)[1]
     return digest(sorted(_read(file)[0] for file in files))
+
+
+def library_digest() -> str:
+    """Tells apart two checkouts of one version."""
+    return digest(sorted(map(file_sha256, LIBRARY.rglob("*.py"))))
 
 
 @cache

@@ -8,7 +8,7 @@ from pathlib import Path
 from pydantic import BaseModel
 
 from annorisk.config.base import walk
-from annorisk.config.inputs import opening_message, verify_checksums
+from annorisk.config.inputs import opening_message
 from annorisk.config.loading import load_study
 from annorisk.config.sources import Source, is_url
 from annorisk.digests import code_digest, digest
@@ -55,7 +55,7 @@ def plain(settings):
 
 
 def key_of(*things):
-    """A name for what is built from these inputs and options, so that studies can share `resources`."""
+    """A name for what is built from these inputs, options and code, so that studies can share `resources`."""
     return digest(plain(things))
 
 
@@ -89,11 +89,11 @@ def one_of(names):
 
 
 def begin_run():
-    take_problems(RESULTS / "logs")
     try:
-        verify_checksums(study)
+        prepare_folders()
     except InputError as error:
         refuse(error)
+    take_problems(RESULTS / "logs")
 
 
 def announce_report():
@@ -104,9 +104,6 @@ def announce_report():
 
 
 def explain_failure():
-    # The last run's report no longer describes these inputs.
-    if (RESULTS / "report.html").exists():
-        (RESULTS / "report.html").replace(RESULTS / "report.previous.html")
     for problem in take_problems(RESULTS / "logs"):
         # Snakemake has more to print after this, and the cause should come last.
         atexit.register(print, f"\nannorisk: {problem}", file=sys.stderr)

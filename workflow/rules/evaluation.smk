@@ -33,6 +33,8 @@ rule evaluate_classifier:
         runtime=minutes(30),
     params:
         protocols=lambda wildcards: study.protocols_of(wildcards.classifier),
+        # Snakemake does not watch the order of inputs, which is that of the rows.
+        order=lambda wildcards: [study.trained(wildcards.classifier), study.scores_of(wildcards.classifier)],
         seed=study.seed,
         code=code("evaluate_classifier"),
     script:
@@ -85,6 +87,7 @@ if study.classifiers:
             mem_mb=memory(700),
             runtime=minutes(10),
         params:
+            order=[*study.classifiers, *study.replication],
             simulated=study.simulated,
             code=code("gather_tables"),
         script:

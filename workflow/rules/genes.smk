@@ -6,7 +6,7 @@ if study.reference.genes:
     _genes = study.reference.genes
     # Only labelled variants need genes on every chromosome of the study.
     _genome = genome_for(_genes) | ({} if study.classifiers else {"chromosomes": []})
-    _key = key_of(_genes, files_of(_genes), _genome)
+    _key = key_of(_genes, files_of(_genes), _genome, code("read_genes"))
     GENES = [f"<resources>/genes/{_key}.parquet"]
 
     rule read_genes:
@@ -26,6 +26,5 @@ if study.reference.genes:
         params:
             build=_genes.build or study.build,
             genome=_genome,
-            code=code("read_genes"),
         script:
             "../scripts/read_genes.py"

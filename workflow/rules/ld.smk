@@ -3,7 +3,8 @@
 from annorisk.config.ld_inputs import ld_inputs
 
 LD_INPUTS = ld_inputs(study)
-PANEL = {chrom: f"<resources>/ld/{key_of(inputs)}/{chrom}.arrow" for chrom, inputs in LD_INPUTS.items()}
+LD_CODE = code("compute_ld")
+PANEL = {chrom: f"<resources>/ld/{key_of(inputs, LD_CODE)}/{chrom}.arrow" for chrom, inputs in LD_INPUTS.items()}
 
 
 rule compute_ld:
@@ -23,7 +24,6 @@ rule compute_ld:
         mem_mb=lambda wildcards, input, attempt: attempt * min(600 + 8 * int(input.size_mb), 4000),
         runtime=lambda wildcards, input, attempt: attempt * (5 + int(input.size_mb) // 100),
     params:
-        code=code("compute_ld"),
         inputs=lambda wildcards: plain(LD_INPUTS[wildcards.chrom]),
     script:
         "../scripts/compute_ld.py"

@@ -68,13 +68,13 @@ SECTIONS.extend(expand(rules.report_classifier.output.section, classifier=study.
 SECTIONS.extend(expand(rules.report_replication.output.section, study=study.replication))
 TARGETS.extend(expand(CLASSIFIER_FIGURES, classifier=study.classifiers))
 TARGETS.extend(expand(REPLICATION_FIGURES, study=study.replication))
-TARGETS.append("<results>/report.html")
 
 
 rule report_page:
+    """The last job, so that a report stands only beside a finished study."""
     input:
         sections=SECTIONS,
-        figures=[target for target in TARGETS if "/figures/" in target],
+        results=list(TARGETS),
     output:
         page=report(
             "<results>/report.html",
@@ -96,3 +96,6 @@ rule report_page:
         code=code("report_page", "report/templates"),
     script:
         "../scripts/report_page.py"
+
+
+TARGETS.append("<results>/report.html")

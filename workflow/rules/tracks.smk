@@ -19,7 +19,6 @@ rule index_track:
         runtime=lambda wildcards, input, attempt: attempt * (5 + int(input.size_mb) // 100),
     params:
         reading=lambda wildcards: plain(READINGS[wildcards.key]),
-        code=code("index_track"),
     script:
         "../scripts/index_track.py"
 

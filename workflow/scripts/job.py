@@ -15,6 +15,9 @@ sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 gc.disable()
 
 from annorisk.problems import saving_problem
+from annorisk.runs.locks import join_run
+
+join_run()
 
 Job = Any  # Snakemake's `snakemake` object
 

@@ -1,5 +1,7 @@
 """Where a study's inputs are on this machine: which are to be downloaded, which are missing, which have changed."""
 
+import shlex
+import time
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
@@ -10,7 +12,9 @@ from annorisk.digests import digest, file_sha256
 from annorisk.errors import InputError
 
 DEMO_FOLDER = "resources/demo/"
+SIMULATED_STAMP = "simulated with seed "
 
+_CLOCKS_DIFFER_SECONDS = 60
 _CAN_WAIT = ("classifiers", "annotations", "published_scores", "replication", "score", "cohorts")
 
 
@@ -22,6 +26,8 @@ def localise(study: Study) -> None:
         checksums: list[str | None] = [*source.sha256] or [None] * len(source.file)
         source.file = [_local(study, source, *pair) for pair in zip(source.file, checksums, strict=True)]
         source.stamp = stamps(own_files(study, source))
+        if study.simulated and any(file.startswith(DEMO_FOLDER) for file in source.file):
+            source.stamp.append(f"{SIMULATED_STAMP}{study.seed}")
 
 
 def stamps(files: Iterable[str]) -> list[str]:
@@ -37,6 +43,10 @@ def own_files(study: Study, source: Source) -> list[str]:
         for file in source.needed_files(study.chromosomes)
         if not (is_url(file) or file in study.downloads or (study.simulated and file.startswith(DEMO_FOLDER)))
     ]
+
+
+def users_files(study: Study) -> list[str]:
+    return [file for _, source in study.sources() for file in own_files(study, source)]
 
 
 def absent_files(study: Study) -> Iterator[tuple[str, str]]:
@@ -85,6 +95,18 @@ def opening_message(study: Study) -> str:
     if total := sum(sizes.values()):
         lines.append(f"Downloads will take about {total:.1f} GB in {study.pathvars.resources}.")
     return "\n".join(lines)
+
+
+def check_before_run(study: Study, outputs: Iterable[str]) -> None:
+    """`outputs` are the files that the run is about to write."""
+    written = {Path(file).resolve() for file in outputs}
+    for file in users_files(study):
+        if Path(file).resolve() in written:
+            raise InputError("the run would write over this input. Copy it elsewhere, and name the copy", file)
+        # Snakemake would fail each job that reads it, once the job's work is done.
+        if Path(file).stat().st_mtime > time.time() + _CLOCKS_DIFFER_SECONDS:
+            raise InputError(f"its date is in the future. Type `touch {shlex.quote(file)}` and run again", file)
+    verify_checksums(study)
 
 
 def verify_checksums(study: Study) -> None:

@@ -3,6 +3,7 @@
 from pathlib import Path
 from typing import Any
 
+from annorisk.config.inputs import SIMULATED_STAMP
 from annorisk.config.study import Study
 
 
@@ -15,7 +16,7 @@ def ld_inputs(study: Study) -> dict[str, dict[str, Any]]:
     inputs = {}
     for chrom in study.chromosomes:
         own = tuple(f"{Path(file).resolve()} " for file in genotypes.needed_files([chrom]))
-        stamp = [entry for entry in genotypes.stamp if entry.startswith(own)]
+        stamp = [entry for entry in genotypes.stamp if entry.startswith((*own, SIMULATED_STAMP))]
         inputs[chrom] = {
             "genotypes": genotypes.model_copy(update={"file": genotypes.paths([chrom]), "stamp": stamp}),
             "samples": study.reference.samples,

@@ -3,9 +3,7 @@
 from annorisk.config.base import Settings
 from annorisk.config.reference import Genome
 from annorisk.config.tracks import OF_VALUES, Track
-from annorisk.digests import digest
-
-INDEX_VERSION = 1
+from annorisk.digests import LIBRARY, code_digest, digest
 
 
 class Reading(Settings):
@@ -31,4 +29,9 @@ class Reading(Settings):
 
     @property
     def key(self) -> str:
-        return digest([INDEX_VERSION, self.model_dump(mode="json", exclude_defaults=True)])
+        return digest(
+            [
+                code_digest(LIBRARY / "annotations" / "track_indexing.py"),
+                self.model_dump(mode="json", exclude_defaults=True),
+            ]
+        )

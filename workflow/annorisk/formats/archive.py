@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 
 from annorisk.errors import InputError
+from annorisk.formats.atomic import atomic
 from annorisk.formats.limits import MAX_MODEL_BYTES, is_bomb
-from annorisk.formats.store import atomic
 from annorisk.formats.text import FilePath
 
 

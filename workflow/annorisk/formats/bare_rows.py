@@ -8,7 +8,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.csv
 
-from annorisk.formats.store import atomic
+from annorisk.formats.atomic import atomic
 from annorisk.formats.text import FilePath
 from annorisk.variants.chromosomes import CHROMOSOMES
 

@@ -18,6 +18,7 @@ from annorisk.digests import file_sha256
 from annorisk.errors import InputError
 from annorisk.problems import saving_problem
 from annorisk.progress import with_progress
+from annorisk.runs.locks import join_run
 
 PAUSES_SECONDS = (0.2, 1, 5, 20, 60)  # after attempts in a row that got no further
 TIMEOUT_SECONDS = 60
@@ -158,6 +159,7 @@ def main() -> None:
     parser.add_argument("--sha256")
     parser.add_argument("--log", type=Path, required=True)
     arguments = parser.parse_args()
+    join_run()
     with saving_problem(arguments.log):
         sha256 = download(arguments.url, arguments.target, arguments.sha256)
     arguments.log.write_text(f"{sha256}  {arguments.url}\n")

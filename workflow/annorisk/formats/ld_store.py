@@ -8,7 +8,7 @@ import pandas as pd
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from annorisk.formats.store import atomic
+from annorisk.formats.atomic import atomic
 from annorisk.formats.text import FilePath
 
 # A list for each of the first rows: where each starts (and the last ends), and all their items.

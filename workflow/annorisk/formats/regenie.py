@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 
 from annorisk.errors import InputError
+from annorisk.formats.atomic import atomic
 from annorisk.formats.bare_rows import Counts, append_rows, one_word, write_rows
-from annorisk.formats.store import atomic
 from annorisk.formats.text import FilePath
 from annorisk.variants.chromosomes import chromosome_rank
 

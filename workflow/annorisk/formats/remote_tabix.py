@@ -12,8 +12,8 @@ import pyarrow.parquet as pq
 
 from annorisk.errors import InputError
 from annorisk.formats import tabix
+from annorisk.formats.atomic import atomic
 from annorisk.formats.byte_ranges import RemoteBytes
-from annorisk.formats.store import atomic
 from annorisk.progress import with_progress
 
 CHUNK_POSITIONS = 500

@@ -8,8 +8,8 @@ import pandas as pd
 
 from annorisk.errors import InputError
 from annorisk.formats.archive import read_archive, write_archive
+from annorisk.formats.atomic import atomic
 from annorisk.formats.frame_arrays import frame_from_arrays, frame_to_arrays
-from annorisk.formats.store import atomic
 from annorisk.formats.text import FilePath
 
 KIND, VERSION = "risk model", 1

@@ -1,12 +1,9 @@
 """What jobs write: Parquet between jobs, tab-separated tables for users, and never half a file."""
 
 import json
-import os
-import secrets
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import chain
-from pathlib import Path
 
 import pandas as pd
 import pyarrow as pa
@@ -15,20 +12,8 @@ import pyarrow.csv
 import pyarrow.parquet
 from xopen import xopen
 
+from annorisk.formats.atomic import atomic
 from annorisk.formats.text import FilePath
-
-
-@contextmanager
-def atomic(path: FilePath) -> Iterator[Path]:
-    """A temporary name with the same ending, which becomes `path` once the block has ended well."""
-    final = Path(path)
-    final.parent.mkdir(parents=True, exist_ok=True)
-    partial = final.with_name(f".{secrets.token_hex(4)}.{final.name}")
-    try:
-        yield partial
-        os.replace(partial, final)  # noqa: PTH105
-    finally:
-        partial.unlink(missing_ok=True)
 
 
 def read_frame(path: FilePath, columns: Sequence[str] | None = None) -> pd.DataFrame:

@@ -5,8 +5,9 @@ from collections.abc import Iterable, Iterator
 
 import pandas as pd
 
+from annorisk.formats.atomic import atomic
 from annorisk.formats.bare_rows import Counts, append_rows
-from annorisk.formats.store import atomic, write_table
+from annorisk.formats.store import write_table
 from annorisk.formats.text import FilePath
 
 _KEYED = {

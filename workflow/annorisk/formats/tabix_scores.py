@@ -8,8 +8,8 @@ import numpy as np
 import pandas as pd
 import pysam
 
+from annorisk.formats.atomic import atomic
 from annorisk.formats.bare_rows import Counts, append_rows, one_word, whole_chromosomes
-from annorisk.formats.store import atomic
 from annorisk.formats.text import FilePath
 
 COLUMNS = ["chrom", "pos", "id", "ref", "alt", "effect_allele", "other_allele", "score", "percentile"]

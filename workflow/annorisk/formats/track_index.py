@@ -11,7 +11,7 @@ import numpy as np
 import pyarrow as pa
 
 from annorisk.errors import InputError
-from annorisk.formats.store import atomic
+from annorisk.formats.atomic import atomic
 from annorisk.formats.text import FilePath
 
 _LENGTH_BYTES = 4

@@ -10,7 +10,7 @@ from pathlib import Path
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from annorisk import __version__
-from annorisk.formats.store import atomic
+from annorisk.formats.atomic import atomic
 from annorisk.report.section import Section
 
 

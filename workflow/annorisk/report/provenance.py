@@ -1,10 +1,9 @@
 """The section of the report that says what a study read, and with which software and settings."""
 
-import hashlib
 import platform
 from importlib.metadata import version
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 from urllib.parse import urlsplit
 
 import pandas as pd
@@ -13,25 +12,35 @@ import yaml
 from annorisk import __version__
 from annorisk.config.sources import is_url
 from annorisk.config.study import Study
+from annorisk.digests import LARGEST_TO_CHECKSUM, file_sha256, library_digest
 from annorisk.report.section import Section
 
 LIBRARIES = ("snakemake", "numpy", "scipy", "pandas", "pyarrow", "scikit-learn", "numba", "matplotlib", "pysam")
-LARGEST_TO_READ = 4 * 2**30
 
 
-def provenance_section(study: Study, addresses: dict[str, str]) -> Section:
+class Provenance(NamedTuple):
+    inputs: pd.DataFrame
+    versions: dict[str, str]
+    settings: dict[str, Any]
+
+
+def provenance_of(study: Study, addresses: dict[str, str]) -> Provenance:
     """`addresses` gives the URL that each downloaded file came from."""
-    section = Section("Inputs, versions and settings", order=95)
-    section.table(input_table(study, addresses), folded="Inputs and checksums")
-    versions = {"annorisk": __version__, "Python": platform.python_version()}
+    versions = {"annorisk": f"{__version__} (code {library_digest()[:8]})", "Python": platform.python_version()}
     versions |= {library: version(library) for library in LIBRARIES}
-    section.table(pd.DataFrame(versions.items(), columns=["Software", "Version"]), folded="Versions")
-    settings = _shareable(study.model_dump(mode="json"), addresses)
-    section.verbatim(yaml.safe_dump(settings, sort_keys=False, allow_unicode=True), folded="Settings, with defaults")
+    return Provenance(_input_table(study, addresses), versions, _shareable(study.model_dump(mode="json"), addresses))
+
+
+def provenance_section(provenance: Provenance) -> Section:
+    section = Section("Inputs, versions and settings", order=95)
+    section.table(provenance.inputs, folded="Inputs and checksums")
+    section.table(pd.DataFrame(provenance.versions.items(), columns=["Software", "Version"]), folded="Versions")
+    settings = yaml.safe_dump(provenance.settings, sort_keys=False, allow_unicode=True)
+    section.verbatim(settings, folded="Settings, with defaults")
     return section
 
 
-def input_table(study: Study, addresses: dict[str, str]) -> pd.DataFrame:
+def _input_table(study: Study, addresses: dict[str, str]) -> pd.DataFrame:
     keys: dict[str, list[str]] = {}
     verified: dict[str, str] = {}
     for key, source in study.sources():
@@ -51,10 +60,9 @@ def _size_and_checksum(file: str, verified: str | None) -> tuple[int | None, str
     if not Path(file).is_file():
         return None, "not needed by this run"
     size = Path(file).stat().st_size
-    if verified or size > LARGEST_TO_READ:
-        return size, verified or f"not computed above {LARGEST_TO_READ >> 30} GiB"
-    with Path(file).open("rb") as stream:
-        return size, hashlib.file_digest(stream, "sha256").hexdigest()
+    if verified or size > LARGEST_TO_CHECKSUM:
+        return size, verified or f"not computed above {LARGEST_TO_CHECKSUM >> 30} GiB"
+    return size, file_sha256(file)
 
 
 def _shareable(settings: Any, addresses: dict[str, str]) -> Any:

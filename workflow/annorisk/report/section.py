@@ -12,7 +12,7 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from annorisk.formats.store import atomic
+from annorisk.formats.atomic import atomic
 
 if TYPE_CHECKING:
     from collections.abc import Mapping

@@ -7,8 +7,9 @@ import pandas as pd
 
 from annorisk.config.cohorts import SIMULATED_COHORT_FILES
 from annorisk.errors import InputError
+from annorisk.formats.atomic import atomic
 from annorisk.formats.genotypes import open_genotypes
-from annorisk.formats.store import atomic, write_table
+from annorisk.formats.store import write_table
 from annorisk.formats.variant_genes import read_variant_genes
 from annorisk.risk.calls import Calls
 from annorisk.risk.loading import read_calls

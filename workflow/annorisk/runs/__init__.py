@@ -1,0 +1,1 @@
+"""What a run does to its folders before any job: it claims them, and puts away what is out of date."""
