@@ -11,11 +11,10 @@ from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
 from annorisk.config.base import suggestion
+from annorisk.config.contradictions import Fault, contradictions
 from annorisk.config.inputs import absent_files, localise, set_aside_waiting
 from annorisk.config.study import Study
 from annorisk.errors import InputError
-
-Fault = tuple[str, str]  # a dotted key, and what is wrong there
 
 
 def load_study(config: Mapping[str, Any], files: Sequence[str | Path] = ()) -> Study:
@@ -36,7 +35,7 @@ def load_study(config: Mapping[str, Any], files: Sequence[str | Path] = ()) -> S
     if study is not None:
         study.complete()
         if not faults:
-            faults += study.contradictions()
+            faults += contradictions(study)
         localise(study)
         faults += absent_files(study)
     if faults or study is None:

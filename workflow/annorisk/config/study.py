@@ -1,19 +1,18 @@
 """The whole config, and which fits it asks for."""
 
-from collections.abc import Iterator
 from typing import Annotated
 
 from pydantic import AfterValidator, BeforeValidator, Field, PrivateAttr
 
-from annorisk.config.algorithms import ALGORITHMS, BASELINES
+from annorisk.config.algorithms import ALGORITHMS
 from annorisk.config.annotations import AnnotationSet
-from annorisk.config.base import Build, Name, OneOrMore, Settings, suggestion, walk
+from annorisk.config.base import Build, Name, OneOrMore, Settings, walk
 from annorisk.config.classifiers import AlgorithmName, Classifier, Protocol
 from annorisk.config.cohorts import Cohort
 from annorisk.config.genome import AUTOSOMES, CHROMOSOMES, chromosome_named
 from annorisk.config.reference import Ld, Reference
 from annorisk.config.replication import Replication
-from annorisk.config.scoring import CHOSEN, EXPORTS, PRIOR_MODEL_HINT, ModelName, ScoreInput
+from annorisk.config.scoring import CHOSEN, ModelName, ScoreInput
 from annorisk.config.sources import Source
 
 
@@ -122,7 +121,7 @@ class Study(Settings):
         """The classifier whose models rank a GWAS, unless the config names another."""
         if "gwas_catalogue" in self.classifiers:
             return "gwas_catalogue"
-        names = self._of_all_traits() or list(self.classifiers)
+        names = self.lenders() or list(self.classifiers)
         return names[0] if len(names) == 1 else None
 
     def lender(self, classifier: str, protocol: str = "held_out") -> str | None:
@@ -148,26 +147,15 @@ class Study(Settings):
         """The model for priors, if the config names one or there is just one classifier that may have causal labels."""
         if named := self.score[name].prior_model:
             return ModelName(*named.split("/"))
-        causal = self._not_catalog()
+        causal = self.causal_classifiers()
         return ModelName(causal[0]) if len(causal) == 1 else None
-
-    def model_faults(self, model: ModelName) -> Iterator[str]:
-        if model.classifier not in self.classifiers:
-            yield f"it must name one of the study's classifiers{suggestion(model.classifier, self.classifiers)}"
-        elif (model.annotations, model.model, model.protocol) == (CHOSEN, CHOSEN, "ranking"):
-            if not self.candidates(model.classifier):
-                yield f"classifier {model.classifier} has no annotation set to score with"
-        elif model.annotations not in self.annotations:
-            yield f"there is no set {model.annotations}{suggestion(model.annotations, self.annotations)}"
-        elif model.model not in ALGORITHMS:
-            yield f"there is no model {model.model}{suggestion(model.model, ALGORITHMS)}"
 
     def complete(self) -> None:
         """Fill in the settings that follow from others."""
         for name, classifier in self.classifiers.items():
             classifier.complete(name)
             if classifier.trait:
-                lenders, main = self._of_all_traits(), self.main_classifier()
+                lenders, main = self.lenders(), self.main_classifier()
                 classifier.borrow_from = classifier.borrow_from or (main if main in lenders else None)
                 if classifier.borrow_from in lenders:
                     classifier.inherit(self.classifiers[classifier.borrow_from])
@@ -179,78 +167,12 @@ class Study(Settings):
         for scored in self.score.values():
             scored.model = scored.model or self.main_classifier()
 
-    def contradictions(self) -> Iterator[tuple[str, str]]:
-        """The key and cause of each setting that does not fit the others."""
-        sets = [*self.annotations, *self.published_scores]
-        for name in sets:
-            if name in (*BASELINES, CHOSEN) or sets.count(name) > 1:
-                section = "annotations" if name in self.annotations else "published_scores"
-                yield f"{section}.{name}", "this name is taken by a baseline or a published score"
-        for name, classifier in self.classifiers.items():
-            for listed in classifier.annotations or []:
-                if listed not in sets:
-                    yield (
-                        f"classifiers.{name}.annotations",
-                        f"there is no set {listed}{suggestion(listed, sets)}",
-                    )
-            yield from ((f"classifiers.{name}", cause) for cause in self._trait_faults(classifier))
-            if classifier.exclude_exons and not self.reference.genes:
-                yield f"classifiers.{name}", "leaving out exons needs `reference.genes`"
-        for name, annotations in self.annotations.items():
-            for part in annotations.union:
-                if part not in self.annotations or self.annotations[part].union:
-                    cause = f"{part} must be another set, and no union itself{suggestion(part, self.annotations)}"
-                    yield f"annotations.{name}.union", cause
-        for name, pair in self.replication.items():
-            if pair.classifier not in self.classifiers:
-                yield f"replication.{name}", "`classifier` must name one of the study's classifiers"
-        for name in self.score:
-            yield from ((f"score.{name}.model", cause) for cause in self.model_faults(self.scoring_model(name)))
-        for name in self.score:
-            yield from ((f"score.{name}.{key}", cause) for key, cause in self._export_faults(name))
-        if self.reference.populations and not self.reference.samples:
-            yield (
-                "reference.populations",
-                "this needs `reference.samples`, the file that gives each person's population",
-            )
-        for key, source in self.sources():
-            if source.build not in (None, self.build, *self.chains) and not key.startswith(("chains", "cohorts")):
-                yield (
-                    key,
-                    f"it is on {source.build}: give the chain from there to {self.build} under `chains`",
-                )
-
-    def _of_all_traits(self) -> list[str]:
+    def lenders(self) -> list[str]:
         """The classifiers that could lend to a trait."""
         return [name for name, classifier in self.classifiers.items() if not classifier.trait]
 
-    def _trait_faults(self, classifier: Classifier) -> Iterator[str]:
-        lenders, lender = self._of_all_traits(), classifier.borrow_from
-        if lender and lender not in lenders:
-            yield f"`borrow_from` must name a classifier without a trait{suggestion(lender, lenders)}"
-        elif lender and classifier.labelled:
-            yield f"{lender} is a labelled table, which has no traits: name another under `borrow_from`"
-        elif classifier.trait and classifier.borrow and lenders and not lender:
-            yield "name the all-trait classifier under `borrow_from`, or give `borrow: false`"
-        elif classifier.trait and not (classifier.hits and classifier.controls):
-            yield "give `hits` and `controls`, or under `borrow_from` a classifier that has them"
-
-    def _export_faults(self, name: str) -> Iterator[tuple[str, str]]:
-        exports = self.score[name].exports
-        if "ldsc" in exports and not self.reference.genotypes:
-            yield "exports", "ldsc needs `reference.genotypes`: the panel whose variants it must list"
-        if "regenie" in exports and not self.reference.genes:
-            yield "exports", "regenie needs `reference.genes`"
-        if self.score[name].prior_model or any(EXPORTS[tool].takes_priors for tool in exports):
-            if model := self.prior_model(name):
-                yield from (("prior_model", cause) for cause in self.model_faults(model))
-            elif causal := self._not_catalog():
-                yield "prior_model", f"say which classifier gives the priors: one of {', '.join(causal)}"
-            else:
-                yield "prior_model", f"the study has no classifier but the Catalog's. {PRIOR_MODEL_HINT}"
-
-    def _not_catalog(self) -> list[str]:
-        """As far as the config shows. A job checks what the hits really are."""
+    def causal_classifiers(self) -> list[str]:
+        """Those that may have causal labels, as far as the config shows. A job checks what the hits really are."""
         return [
             name
             for name, each in self.classifiers.items()

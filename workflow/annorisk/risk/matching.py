@@ -5,9 +5,8 @@ import pandas as pd
 
 from annorisk.variants.lookup import at_sites_of, match_variants
 
-# What can become of a model's variant. The first four are scored.
+# The outcomes under which a model's variant is scored.
 FOUND = ["matched", "alleles swapped", "other strand", "one allele only"]
-OUTCOMES = [*FOUND, "strand unclear", "other alleles", "absent"]
 # With fewer than this share on the other strand, the file is taken to be on the model's, and the reverse.
 STRAY_SHARE = 0.01
 COMPLEMENT = {"A": "T", "C": "G", "G": "C", "T": "A"}

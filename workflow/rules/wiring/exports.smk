@@ -1,5 +1,6 @@
 # Paths and input functions of ../exports.smk.
 
+from annorisk.config.contradictions import model_faults
 from annorisk.config.genome import CHROMOSOMES
 from annorisk.config.scoring import CHOSEN, EXPORTS, ModelName
 
@@ -24,7 +25,7 @@ def export_outputs(tool):
 def waiting_exports(name):
     """Those whose model was set aside, for a file that the user has yet to get."""
     model = study.prior_model(name)
-    waits = model is None or any(study.model_faults(model))
+    waits = model is None or any(model_faults(study, model))
     return [tool for tool in dict.fromkeys(study.score[name].exports) if waits and EXPORTS[tool].takes_priors]
 
 
