@@ -6,9 +6,12 @@ export PATH := $(BIN):$(PATH)
 .DEFAULT_GOAL := demo
 .PHONY: install demo test lint bench docs lock
 
-install: .venv/installed
+# The cluster plugins slow every start of Snakemake, so they are installed only where there is a scheduler.
+CLUSTER ?= $(shell command -v sbatch || command -v qsub || command -v bsub)
 
-demo: .venv/installed
+install: .venv/installed $(if $(CLUSTER),.venv/installed-cluster)
+
+demo: install
 	snakemake --cores $(CORES)
 
 test: lint
@@ -32,14 +35,16 @@ docs: .venv/installed
 lock:
 	uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate \
 		pyproject.toml --output-file envs/requirements.txt
-	uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate \
-		pyproject.toml --extra dev --constraint envs/requirements.txt --output-file envs/requirements-dev.txt
+	for extra in cluster dev; do \
+		uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate pyproject.toml \
+			--extra $$extra --constraint envs/requirements.txt --output-file envs/requirements-$$extra.txt || exit; \
+	done
 
 .venv/installed: envs/requirements.txt pyproject.toml
 	test -x "$(BIN)/python" || $(PYTHON) -m venv .venv
 	"$(BIN)/python" -m pip install --quiet --no-deps --requirement $< --editable .
 	touch $@
 
-.venv/installed-dev: envs/requirements-dev.txt .venv/installed
+.venv/installed-%: envs/requirements-%.txt .venv/installed
 	"$(BIN)/python" -m pip install --quiet --no-deps --requirement $<
 	touch $@

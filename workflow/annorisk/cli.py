@@ -5,7 +5,9 @@ from typing import Any
 import click
 
 from annorisk import __version__
+from annorisk.commands.init import init
 from annorisk.commands.predict import predict
+from annorisk.commands.run import run
 from annorisk.commands.score import score
 from annorisk.commands.simulate_cohort import simulate_cohort
 from annorisk.errors import CannotFit, InputError
@@ -22,7 +24,9 @@ class _Commands(click.Group):
 
 
 @click.group(
-    cls=_Commands, commands=[score, predict, simulate_cohort], context_settings={"help_option_names": ["-h", "--help"]}
+    cls=_Commands,
+    commands=[init, run, score, predict, simulate_cohort],
+    context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(__version__, prog_name="annorisk")
 def main() -> None:

@@ -12,14 +12,19 @@ from annorisk.errors import InputError
 @contextmanager
 def saving_problem(log: str | PathLike[str]) -> Iterator[None]:
     """End the process on a bad input, without a traceback."""
+    _problem_file(log).unlink(missing_ok=True)
     try:
         yield
     except InputError as error:
-        for path in (Path(log), Path(f"{log}.problem")):
+        for path in (Path(log), _problem_file(log)):
             path.parent.mkdir(parents=True, exist_ok=True)
             with path.open("a") as file:
                 print(error, file=file)
         sys.exit(1)
+
+
+def has_problem(log: str | PathLike[str]) -> bool:
+    return _problem_file(log).exists()
 
 
 def take_problems(logs: str | PathLike[str]) -> list[str]:
@@ -29,3 +34,7 @@ def take_problems(logs: str | PathLike[str]) -> list[str]:
         messages += path.read_text().splitlines()
         path.unlink()
     return list(dict.fromkeys(messages))
+
+
+def _problem_file(log: str | PathLike[str]) -> Path:
+    return Path(f"{log}.problem")
