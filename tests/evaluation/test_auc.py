@@ -70,6 +70,15 @@ def test_samples_are_stratified_and_uniform():
     assert len(np.unique(weights, axis=1).T) == 2000
 
 
+@pytest.mark.parametrize("rows", [1, 7, 256, 700])
+def test_counts_vary_together_as_a_multinomials_do(rows):
+    counts = Bootstrap(np.ones(rows, bool), np.arange(rows)).measure(lambda counts: counts).astype(float)
+    assert (counts == 0).mean() == pytest.approx((1 - 1 / rows) ** rows, abs=0.01)
+    for part in (counts[: rows // 2], counts[::2], counts[-3:]):
+        share = len(part) / rows
+        assert part.sum(axis=0).var() == pytest.approx(rows * share * (1 - share), rel=0.12)
+
+
 def test_order_and_threads_change_nothing():
     is_hit, scores = sample(500)
     both, order = np.column_stack([scores, sample(500, 1)[1]]), np.random.default_rng(0).permutation(500)

@@ -38,12 +38,20 @@ class Bootstrap:
     def _counts(self, block: int) -> np.ndarray:
         from annorisk.evaluation.kernels import tally_draws  # Numba loads only when a sample is drawn.
 
-        generator = np.random.SFC64([self.seed, block])
+        random = np.random.default_rng([self.seed, block])
         counts = np.zeros((self.units, SAMPLES_AT_ONCE), np.uint8)
-        for stratum in np.split(counts, [self.units_without_hit]):
-            bits = generator.random_raw(stratum.size // 2).view(np.uint32)
-            tally_draws(bits.reshape(stratum.shape), stratum)
+        for stratum in filter(len, np.split(counts, [self.units_without_hit])):
+            # A draw picks a run of units and then one of them. That takes one random byte, and stays in the cache.
+            sizes = _run_sizes(len(stratum))
+            draws = random.multinomial(len(stratum), sizes / len(stratum), SAMPLES_AT_ONCE)
+            tally_draws(random.integers(2**64, dtype=np.uint64), sizes, draws, stratum)
         return counts
+
+
+def _run_sizes(units: int) -> np.ndarray:
+    """Powers of two, up to 256, that add up to `units`."""
+    powers = 1 << np.arange(8)
+    return np.concatenate([np.full(units // 256, 256), powers[powers & units > 0]])
 
 
 def percentile_interval(values: np.ndarray) -> tuple[float, float]:

@@ -4,13 +4,27 @@ import numpy as np
 from numba import njit
 
 
-@njit("void(uint32[:, ::1], uint8[:, ::1])", cache=True, nogil=True)
-def tally_draws(bits: np.ndarray, counts: np.ndarray) -> None:
-    """Let each random word draw one row of `counts`, and count the draws of each column."""
-    units = np.uint64(counts.shape[0])
-    for draw in range(bits.shape[0]):
-        for sample in range(bits.shape[1]):
-            counts[(np.uint64(bits[draw, sample]) * units) >> np.uint64(32), sample] += 1
+@njit(inline="always")
+def _scramble(state: np.uint64) -> np.uint64:
+    """The random word that SplitMix64 makes of its state."""
+    state = (state ^ (state >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
+    state = (state ^ (state >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
+    return state ^ (state >> np.uint64(31))
+
+
+@njit("void(uint64, int64[::1], int64[:, ::1], uint8[:, ::1])", cache=True, nogil=True)
+def tally_draws(state: np.uint64, sizes: np.ndarray, draws: np.ndarray, counts: np.ndarray) -> None:
+    """Spread `draws` (samples × runs) over the runs of rows of `counts`, whose `sizes` are powers of two up to 256."""
+    first = np.uint64(0)
+    for run in range(len(sizes)):
+        mask = np.uint64(sizes[run] - 1)
+        for sample in range(len(draws)):
+            for left in range(draws[sample, run], 0, -8):
+                state += np.uint64(0x9E3779B97F4A7C15)
+                word = _scramble(state)
+                for byte in range(8):
+                    counts[first + ((word >> np.uint64(8 * byte)) & mask), sample] += byte < left
+        first += np.uint64(sizes[run])
 
 
 @njit("void(uint8[:, ::1], uint32[::1], bool_[::1], int64[:, ::1])", cache=True, nogil=True)

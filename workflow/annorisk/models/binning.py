@@ -10,6 +10,9 @@ from numpy.typing import NDArray
 from annorisk.errors import CannotFit
 
 MAX_BINS = 256
+# A tile that stays in the first cache while its rows become columns.
+_ROWS_AT_ONCE, _COLUMNS_AT_ONCE = 64, 32
+_LEAP = 64
 
 
 class Binned(NamedTuple):
@@ -20,24 +23,39 @@ class Binned(NamedTuple):
     source: NDArray[np.int64]  # where each varying column stands in the matrix
 
 
-def bin_columns(X: NDArray[np.float32], each: Callable = map) -> Binned:
+def bin_columns(X: NDArray[np.float32], each: Callable = map, places: NDArray[np.intp] | None = None) -> Binned:
     """Every value has a bin to itself if they fit; otherwise bins hold about equally many rows.
 
-    Constant columns are left out. `each` is `map`, or a thread pool's.
+    Constant columns are left out. `each` is `map`, or a thread pool's. Row i's codes stand at `places[i]`.
     """
     rows, columns = X.shape
+    places = np.arange(rows) if places is None else places
     codes = np.empty((columns, rows), dtype=np.uint8)
     lowest, highest = np.full((2, columns, MAX_BINS), np.inf, dtype=np.float32)
 
-    def bin_one(column: int) -> int:
-        values = X[:, column].copy()
-        return _bin_column(values, np.sort(values), codes[column], lowest[column], highest[column])
+    def bin_some(first: int) -> list[int]:
+        some = np.empty((min(_COLUMNS_AT_ONCE, columns - first), rows), np.float32)
+        _take_columns(X, first, places, some)
+        return [
+            _bin_column(values, np.sort(values), codes[column], lowest[column], highest[column])
+            for column, values in enumerate(some, first)
+        ]
 
-    bins = np.fromiter(each(bin_one, range(columns)), dtype=np.int64)
+    bins = np.concatenate(list(each(bin_some, range(0, columns, _COLUMNS_AT_ONCE))), dtype=np.int64)
     varying = np.flatnonzero(bins > 1)
     if len(varying) == 0:
         raise CannotFit("No column varies among the training rows.")
-    return Binned(codes[varying], lowest[varying], highest[varying], bins[varying], varying)
+    kept = varying if len(varying) < columns else slice(None)
+    return Binned(codes[kept], lowest[kept], highest[kept], bins[kept], varying)
+
+
+@njit(cache=True, nogil=True)
+def _take_columns(X: NDArray, first: int, places: NDArray, columns: NDArray) -> None:
+    for start in range(0, len(X), _ROWS_AT_ONCE):
+        block, block_places = X[start : start + _ROWS_AT_ONCE, first:], places[start : start + _ROWS_AT_ONCE]
+        for column in range(len(columns)):
+            for row in range(len(block)):
+                columns[column, np.uint64(block_places[row])] = block[row, column]
 
 
 @njit(cache=True, nogil=True)
@@ -52,6 +70,8 @@ def _bin_column(values: NDArray, ordered: NDArray, codes: NDArray, lowest: NDArr
     bins = bin_start = start = 0
     while start < rows:
         end = start + 1
+        while end + _LEAP < rows and ordered[end + _LEAP] == ordered[start]:
+            end += _LEAP
         while end < rows and ordered[end] == ordered[start]:
             end += 1
         free = MAX_BINS - bins

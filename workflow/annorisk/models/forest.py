@@ -54,13 +54,19 @@ class BalancedForest(TreeModel):
         # Rounding keeps 0.1 × 30 from counting as more than 3.
         smallest = round(float(self.min_split_share) * draws * len(strata), 6)
 
+        # Half of a tree's rows come from the smaller class, and are quicker to fetch if they lie together.
+        by_class = np.argsort(is_hit, kind="stable")
+        places = np.empty_like(by_class)
+        places[by_class] = np.arange(len(rows))
+        strata, hit_at = [places[stratum] for stratum in strata], is_hit[by_class]
+
         with threads(self.n_jobs) as each:
-            binned = bin_columns(rows, each)
+            binned = bin_columns(rows, each, places)
             limits = Limits(isqrt(len(binned.bins)), min_split_weight=smallest, stop_when_pure=True)
 
             def grow(random: np.random.Generator) -> Grown:
                 drawn, times = draw_rows(strata, draws, random)
-                return grow_tree(binned, drawn, times * is_hit[drawn], times, limits, random)
+                return grow_tree(binned, drawn, times * hit_at[drawn], times, limits, random)
 
             grown = list(each(grow, generators(self.random_state, self.n_trees)))
         self._keep_trees([each.tree for each in grown])

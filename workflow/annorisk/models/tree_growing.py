@@ -40,7 +40,22 @@ def draw_rows(
 ) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
     """Draw from each stratum with replacement: the rows drawn, and how often each was."""
     drawn = [rows[random.integers(len(rows), size=draws)] for rows in strata]
-    return np.unique(np.concatenate(drawn), return_counts=True)
+    rows = np.sort(np.concatenate(drawn, dtype=np.int32)).astype(np.intp)
+    times = np.empty_like(rows)
+    distinct = _count_runs(rows, times)
+    return rows[:distinct], times[:distinct]
+
+
+@njit(cache=True, nogil=True)
+def _count_runs(ordered: NDArray, times: NDArray) -> int:
+    """Move the distinct values to the front, and count them. `np.unique` would take as long as growing the tree."""
+    last = run = 0
+    previous = ordered[0]
+    for value in ordered:
+        is_new = value != previous
+        last, run, previous = last + is_new, run * (1 - is_new) + 1, value
+        ordered[last], times[last] = value, run
+    return last + 1
 
 
 def grow_tree(
