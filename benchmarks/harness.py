@@ -6,6 +6,8 @@ and are timed in CPU seconds, which other work on the machine disturbs less than
 
 import resource
 import subprocess
+import sys
+import tempfile
 import threading
 import time
 from collections.abc import Callable
@@ -17,6 +19,18 @@ import psutil
 
 ROOT = Path(__file__).resolve().parents[1]
 SIZES = ("small", "usual", "tenfold")
+ANNORISK = (sys.executable, "-c", "from annorisk.cli import main; main()")
+SNAKEMAKE = (sys.executable, "-m", "snakemake")
+SHARED = ROOT.parent / "shared"
+
+# A program's peak memory counts that of the process that started it, so a small one does.
+_LAUNCHER = """
+import os, sys
+_, status, usage = os.wait4(os.posix_spawnp(sys.argv[2], sys.argv[2:], os.environ), 0)
+with open(sys.argv[1], "w") as file:
+    print(usage.ru_utime + usage.ru_stime, usage.ru_maxrss, file=file)
+sys.exit(os.waitstatus_to_exitcode(status))
+"""
 
 T = TypeVar("T")
 
@@ -65,9 +79,13 @@ def measure(work: Callable[[], T], repeats: int = 1) -> Measured[T]:
 
 
 def run_command(*command: str | Path, **options: Any) -> Measured[str]:
-    """Run and time a peer's program; the value is what it printed. `options` go to `subprocess.run`."""
+    """What a program printed, its CPU time and the peak of its largest process. `options` go to `subprocess.run`."""
     options.setdefault("stdout", subprocess.PIPE)
-    return measure(lambda: subprocess.run(command, check=True, text=True, **options).stdout)
+    with tempfile.NamedTemporaryFile("r") as usage:
+        launcher = [sys.executable, "-S", "-c", _LAUNCHER, usage.name]
+        printed = subprocess.run([*launcher, *command], check=True, text=True, **options).stdout
+        seconds, peak = map(float, usage.read().split())
+    return Measured(printed, seconds, peak / (2**20 if sys.platform == "darwin" else 2**10))
 
 
 def _cpu_seconds() -> float:

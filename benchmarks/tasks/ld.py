@@ -9,9 +9,9 @@ from bed_reader import create_bed
 
 from annorisk.variants.panel import Panel
 from annorisk.variants.panel_build import build_panel
-from harness import ROOT, Result, measure, run_command
+from harness import SHARED, Result, measure, run_command
 
-REAL = ROOT.parent / "shared" / "data" / "variants" / "genotypes_1000g_eur"
+REAL = SHARED / "data" / "variants" / "genotypes_1000g_eur"
 
 # The sites on each chromosome of a simulated sequenced panel.
 SITES = {"small": {"1": 20_000}, "usual": {"1": 200_000}, "tenfold": {"1": 1_000_000, "2": 1_000_000}}

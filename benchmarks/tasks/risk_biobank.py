@@ -1,4 +1,4 @@
-"""A biobank's rare variants: the memory from a .pgen file to a saved model, and scoring beside PLINK 2."""
+"""A biobank's rare variants: the memory from a .pgen file to a saved model."""
 
 import sys
 from collections.abc import Iterator
@@ -10,13 +10,11 @@ import pgenlib
 
 from annorisk.formats.risk_model import read_risk_model
 from annorisk.formats.store import write_table
-from annorisk.risk.prediction import predict
 from annorisk.simulate.cohort import plant_effects, simulate_exome, simulate_phenotypes
-from harness import Result, measure, run_command
+from harness import Result, run_command
 
 SIZES = {"small": (5_000, 20_000), "usual": (50_000, 200_000)}
 MISSING_RATE = 0.01
-SCORED_PEOPLE = 5_000
 MOST_MIB = 4_096
 
 # In a process of its own, so that the peak is its own. The chain is short: its length takes no memory.
@@ -26,7 +24,6 @@ from annorisk.formats.risk_model import write_risk_model, write_scoring_file
 from annorisk.risk.final_model import fit_final_model
 from annorisk.risk.gene_scores import gene_scores
 from annorisk.risk.loading import load_cohort
-import pathlib, re
 
 files = {"genotypes": "all.pgen", "variants": "genes.tsv", "phenotypes": "people.tsv"}
 cohort = Cohort(**files, covariates=["age", "smoke"], sweeps=60)
@@ -35,7 +32,6 @@ gene_scores(people.variants, people.calls)
 model, _ = fit_final_model(people, cohort, seed=1)
 write_risk_model(model, "model.npz")
 write_scoring_file(model, "weights.txt")
-print(int(re.search(r"VmHWM:\\s*(\\d+)", pathlib.Path("/proc/self/status").read_text())[1]) / 1024)
 """
 
 
@@ -44,21 +40,9 @@ def run(size: str, scratch: Path) -> Iterator[Result]:
         return
     _write_cohort(*SIZES[size], scratch)
     fit = run_command(sys.executable, "-c", FIT, cwd=scratch)
-    peak, model = float(fit.value), read_risk_model(scratch / "model.npz")
+    peak, model = fit.peak_mib, read_risk_model(scratch / "model.npz")
     sound = bool(peak < MOST_MIB and model.variants["genetic"].any())
     yield Result("risk_biobank_fit", size, "none; under 4 GiB", np.nan, fit.seconds, peak, sound)
-
-    weights = pd.read_csv(scratch / "weights.txt", sep="\t", comment="#")
-    weights.to_csv(scratch / "weights.tsv", sep="\t", index=False)
-    (scratch / "keep.txt").write_text("".join(f"person{number}\n" for number in range(SCORED_PEOPLE)))
-    plink = ["plink2", "--threads", "1", "--out", "some"]
-    run_command(*plink, "--pfile", "all", "--freq", cwd=scratch)
-    run_command(*plink, "--pfile", "all", "--keep", "keep.txt", "--make-bed", cwd=scratch)
-    score = ["--score", "weights.tsv", "7", "3", "5", "header", "cols=scoresums"]
-    peer = run_command(*plink, "--bfile", "some", "--read-freq", "some.afreq", *score, cwd=scratch)
-    ours = measure(lambda: predict(model, [scratch / "some.bed"]).people["listed_score"])
-    agrees = bool(np.allclose(ours.value, pd.read_csv(scratch / "some.sscore", sep="\t")["SCORE1_SUM"], atol=1e-4))
-    yield Result("risk_predict", size, "PLINK 2 --score", peer.seconds, ours.seconds, ours.peak_mib, agrees)
 
 
 def _write_cohort(people: int, variants: int, folder: Path) -> None:

@@ -10,10 +10,10 @@ from annorisk.formats.store import write_table
 from annorisk.risk.gene_scores import gene_scores
 from annorisk.simulate.cohort import simulate_exome
 from annorisk.simulate.cohort_files import real_exome, write_vcf
-from harness import ROOT, Result, measure
+from harness import SHARED, Result, measure
 
 SIZES = {"small": (500, 15_000), "usual": (2_548, 75_000), "tenfold": (8_000, 240_000)}
-REAL = ROOT.parent / "shared" / "data" / "risk"
+REAL = SHARED / "data" / "risk"
 
 
 def run(size: str, scratch: Path) -> Iterator[Result]:

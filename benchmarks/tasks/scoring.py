@@ -1,9 +1,10 @@
 """A GWAS read with all checks, beside pandas; and scored by a forest on 14 tracks, beside bedtools and scikit-learn.
 
-The peer gets the variants as sorted BED and writes nothing. We start from the GWAS and the tracks' text, add
-percentiles and drivers, and write the table.
+In `score_variants`, both sides start from the tracks' text and from sorted positions, and end with scores in memory.
+In `score_command`, both start from the GWAS's text and write a gzipped table. We add percentiles and drivers.
 """
 
+import shutil
 from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
@@ -18,19 +19,20 @@ from annorisk.config.annotations import AnnotationSet
 from annorisk.config.reference import Genome
 from annorisk.config.sources import Source
 from annorisk.evaluation.crossvalidation import CrossValidation, plan_of
-from annorisk.formats.store import write_table
+from annorisk.evaluation.saved_models import save_model
+from annorisk.formats.store import iter_frames, write_frame, write_table
 from annorisk.formats.variant_columns import ASSOCIATION
 from annorisk.ranking.annotating import Annotations
-from annorisk.ranking.score_table import for_users
-from annorisk.ranking.scoring import score_file
+from annorisk.ranking.scoring import score_variants
 from annorisk.variants.chromosomes import genome_position
 from annorisk.variants.reading import iter_variants
-from harness import Result, measure
+from harness import ANNORISK, Result, measure, run_command
 from tasks.forest import scikit_learn_forest
 from tasks.tracks import TRACKS, bedtools, intervals, write_bed
 
-VARIANTS = {"small": 100_000, "usual": 10_000_000, "tenfold": 100_000_000}
+VARIANTS = {"small": 1_000_000, "usual": 10_000_000, "tenfold": 100_000_000}
 TRAINING_ROWS = 36_000
+PEER = "bedtools, scikit-learn"
 
 
 def run(size: str, scratch: Path) -> Iterator[Result]:
@@ -38,35 +40,47 @@ def run(size: str, scratch: Path) -> Iterator[Result]:
         apart.submit(write_inputs, VARIANTS[size], scratch).result()
     beds = {name: scratch / f"{name}.bed" for name in TRACKS}
     tracks, gwas = {"tracks": {name: str(bed) for name, bed in beds.items()}}, Source(file=[str(scratch / "gwas.tsv")])
-
     features, training = training_rows(AnnotationSet.model_validate(tracks), scratch)
     model = CrossValidation(features, training, "paper").run(plan_of(ALGORITHMS["random_forest"])).model
-    model.about = Genome().model_dump() | {"sets": {"set": tracks}, "parts": ["set"], "resources": str(scratch)}
-    scores = scratch / "scores.tsv.gz"
-    scoring = measure(lambda: write_table(for_users(score_file(gwas, model, Annotations.of_model(model))), scores))
-    reading = measure(lambda: sum(block["mlog10p"].sum() for block in iter_variants(gwas, Genome(), ASSOCIATION)))
+    model.about = Genome().model_dump() | {"sets": {"set": tracks}, "parts": ["set"], "files": {}, "simulated": True}
+    model.about["resources"] = str(scratch / "indexes")
+    save_model(model, scratch / "model.npz")
 
-    read = measure(lambda: -np.log10(pd.read_csv(gwas.file[0], sep="\t")["P"]).sum())
-    agrees = bool(np.isclose(read.value, reading.value))
+    def score() -> np.ndarray:
+        annotations, blocks = Annotations.of_model(model), iter_frames(scratch / "variants.parquet")
+        return np.concatenate([score_variants(block, model, annotations)["score"].sort_index() for block in blocks])
+
+    reading = measure(lambda: sum(block["mlog10p"].sum() for block in iter_variants(gwas, Genome(), ASSOCIATION)))
+    scoring = measure(score)
+    shutil.rmtree(scratch / "indexes")
+    command = run_command(*ANNORISK, "score", "model.npz", "gwas.tsv", cwd=scratch)
+
+    read = measure(lambda: pd.read_csv(gwas.file[0], sep="\t"))
+    agrees = bool(np.isclose(-np.log10(read.value["P"]).sum(), reading.value))
     yield Result("read_gwas", size, "pandas.read_csv", read.seconds, reading.seconds, reading.peak_mib, agrees)
 
     trained = training["fold"] == 0
     forest = scikit_learn_forest(features[trained].to_numpy(), training["label"][trained].to_numpy())
-    sites = genome_position(
-        pd.read_csv(gwas.file[0], sep="\t", usecols=[0, 1], header=0, names=["chrom", "pos"], dtype={"chrom": "str"})
+    table = read.value.rename(columns={"CHR": "chrom", "BP": "pos"}).astype({"chrom": "str"})
+    as_bed = measure(
+        lambda: write_bed(table[["chrom"]].assign(start=table["pos"] - 1, end=table["pos"]), scratch / "variants.bed")
     )
 
     def peer() -> np.ndarray:
         bedtools(scratch, beds)
-        blocks = np.array_split(overlap_matrix(sites, scratch), len(sites) // 20_000)
+        blocks = np.array_split(overlap_matrix(genome_position(table), scratch), len(table) // 20_000)
         return np.concatenate([forest.predict_proba(block)[:, 1] for block in blocks])
 
     theirs = measure(peer)
+    # The peer gets our writer, as that of pandas would take longer than all the rest.
+    listed = table[["chrom", "pos", "SNP", "A1", "A2", "P"]].assign(score=theirs.value.astype(np.float32))
+    written = measure(lambda: write_table(listed, scratch / "theirs.tsv.gz"))
     # Two forests on the same rows differ only by their random draws.
-    agrees = np.corrcoef(theirs.value, pd.read_csv(scores, sep="\t", usecols=["score"])["score"])[0, 1] > 0.98
-    yield Result(
-        "score_gwas", size, "bedtools, scikit-learn", theirs.seconds, scoring.seconds, scoring.peak_mib, agrees
-    )
+    agrees = bool(np.corrcoef(theirs.value, scoring.value)[0, 1] > 0.98)
+    yield Result("score_variants", size, PEER, theirs.seconds, scoring.seconds, scoring.peak_mib, agrees)
+    agrees &= np.allclose(pd.read_csv(scratch / "scores.tsv.gz", sep="\t", usecols=["score"])["score"], scoring.value)
+    peer_seconds = sum(step.seconds for step in (read, as_bed, theirs, written))
+    yield Result("score_command", size, f"pandas, {PEER}", peer_seconds, command.seconds, command.peak_mib, agrees)
 
 
 def write_inputs(count: int, scratch: Path) -> None:
@@ -74,7 +88,7 @@ def write_inputs(count: int, scratch: Path) -> None:
     for name, shape in TRACKS.items():
         write_bed(intervals(random, *shape), scratch / f"{name}.bed")
     sites = intervals(random, count, 1)
-    write_bed(sites, scratch / "variants.bed")
+    write_frame(sites[["chrom", "end"]].rename(columns={"end": "pos"}), scratch / "variants.parquet")
     beta, alleles = random.normal(0, 0.02, len(sites)).round(4), pd.array(list("ACGT"), "str")
     first = random.integers(0, 4, len(sites))
     gwas = {"CHR": sites["chrom"], "BP": sites["end"], "SNP": "rs" + sites.index.to_series().astype("str")}

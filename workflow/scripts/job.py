@@ -1,6 +1,7 @@
 """What every script shares. Each imports this before the library."""
 
 import gc
+import os
 import resource
 import sys
 import time
@@ -39,6 +40,9 @@ def run(main: Callable[[Job], None]) -> None:
             raise
     with log.open("a") as file:
         print(_usage(job), file=file)
+    # Every output is closed, and taking the interpreter apart would add a tenth to a short job.
+    sys.stdout.flush()
+    os._exit(0)
 
 
 def _usage(job: Job) -> str:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
 
@@ -13,6 +14,7 @@ from annorisk.ranking.annotating import Annotations
 from annorisk.ranking.drivers import drivers
 from annorisk.variants.reading import iter_variants, with_alleles
 
+_EXACT_BITS = 24  # of a float32
 _LIFTED = ("chrom", "ref", "alt", "a1", "a2")
 _TEXT = ("id", *_LIFTED, *(f"input_{name}" for name in _LIFTED), "reason", "drivers")
 SCORED = pa.schema(
@@ -46,15 +48,26 @@ def score_file(source: Source, model: FittedModel, annotations: Annotations) -> 
 
 def score_variants(variants: pd.DataFrame, model: FittedModel, annotations: Annotations) -> pd.DataFrame:
     """`score`, `percentile` and `drivers` of the variants that are annotated, each by the fit that never saw it."""
-    parts = [pd.DataFrame({"score": [], "drivers": pd.array([], "str")}, index=variants.index[:0])]
+    empty = {"score": [], "percentile": [], "drivers": pd.array([], "str")}
+    parts = [pd.DataFrame(empty, index=variants.index[:0])]
     for features in annotations.blocks(variants) if len(variants) else ():
         matrix = model.matrix(features)
         for fit, rows in model.by_fit(variants["chrom"].loc[features.index]):
-            own = matrix[rows]
+            distinct, which = _distinct_rows(matrix[rows])
+            scores = model.on_common_scale(fit, fit.score(distinct))
             part = {
-                "score": model.on_common_scale(fit, fit.score(own)),
-                "drivers": drivers(fit, own, annotations.groups),
+                "score": scores,
+                "percentile": model.percentile(scores),
+                "drivers": drivers(fit, distinct, annotations.groups),
             }
-            parts.append(pd.DataFrame(part, index=features.index[rows]))
-    result = pd.concat(parts)
-    return result.assign(percentile=model.percentile(result["score"].to_numpy()))
+            parts.append(pd.DataFrame(part).iloc[which].set_axis(features.index[rows]))
+    return pd.concat(parts)
+
+
+def _distinct_rows(matrix: np.ndarray) -> tuple[np.ndarray, np.ndarray | slice]:
+    """A few yes/no columns have few combinations, and each is scored once. Also gives each row's place among them."""
+    if matrix.shape[1] > _EXACT_BITS or not ((matrix == 0) | (matrix == 1)).all():
+        return matrix, slice(None)
+    bits = np.arange(matrix.shape[1])
+    which, codes = pd.factorize((matrix @ (1 << bits).astype(np.float32)).astype(np.int32))
+    return (codes[:, None] >> bits & 1).astype(matrix.dtype), which

@@ -1,6 +1,5 @@
 """Where each of a model's variants is in a new genotype file, and which way round."""
 
-import numpy as np
 import pandas as pd
 
 from annorisk.variants.lookup import at_sites_of, match_variants
@@ -26,12 +25,15 @@ def match_sites(variants: pd.DataFrame, sites: pd.DataFrame) -> pd.DataFrame:
     if direct["swapped"].any() and direct["swapped"].mean() > STRAY_SHARE:
         # Its REF is then not the genome's, and A/AT is no longer another variant than AT/A.
         direct = match_variants(known, listed)
-    flipped = match_variants(turned[single & ~palindromic & ~known.index.isin(direct.index)], listed)
+    others = turned[single & ~palindromic & ~known.index.isin(direct.index)]
+    flipped = match_variants(others, listed[listed["pos"].isin(others["pos"])])
     telling = len(flipped) + (single & ~palindromic)[direct.index].sum()
     share = len(flipped) / max(telling, 1)
 
-    outcome = pd.Series(np.where(at_sites_of(variants, sites), "other alleles", "absent"), variants.index, "str")
-    outcome[direct.index] = np.where(direct["swapped"], "alleles swapped", "matched")
+    outcome, unmatched = pd.Series("absent", variants.index, object), variants.drop(direct.index)
+    outcome[unmatched.index[at_sites_of(unmatched, sites[sites["pos"].isin(unmatched["pos"])])]] = "other alleles"
+    outcome[direct.index] = "matched"
+    outcome[direct.index[direct["swapped"]]] = "alleles swapped"
     outcome[flipped.index] = "other strand"
     unclear = direct.index[palindromic[direct.index]]
     if share >= 1 - STRAY_SHARE:
@@ -46,7 +48,7 @@ def match_sites(variants: pd.DataFrame, sites: pd.DataFrame) -> pd.DataFrame:
         alone = alone.drop(known.index[palindromic], errors="ignore")
     outcome[alone.index] = "one allele only"
     found = pd.concat([part[["row", "swapped"]] for part in (direct, flipped, alone)])
-    return found.reindex(variants.index).assign(outcome=outcome)
+    return found.reindex(variants.index).assign(outcome=outcome.astype("str"))
 
 
 def _one_allele(variants: pd.DataFrame, sites: pd.DataFrame) -> pd.DataFrame:

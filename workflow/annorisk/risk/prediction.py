@@ -11,12 +11,15 @@ from scipy.special import expit, logit
 
 from annorisk.errors import InputError
 from annorisk.formats.genotypes import open_genotypes
+from annorisk.formats.genotypes.base import CALL_OF_CODE, MISSING
 from annorisk.formats.phenotypes import read_covariates
 from annorisk.formats.risk_model import RiskModel
 from annorisk.formats.variant_genes import read_variant_genes
+from annorisk.progress import with_progress
+from annorisk.risk.call_sums import WIDTH, CallSums
 from annorisk.risk.covariates import Coding, Term
 from annorisk.risk.matching import FOUND, match_sites
-from annorisk.risk.sites import SITE, annotated_blocks, with_genes
+from annorisk.risk.sites import SITE, annotated_sites, with_genes
 
 Absent = Literal["reference", "average"] | None
 
@@ -44,7 +47,7 @@ def predict(
     sample_column: str | None = None,
 ) -> Prediction:
     samples = open_genotypes(genotypes[0]).samples
-    blocks = [sites for path in genotypes for sites, _ in annotated_blocks(path, samples[:1], variants is None)]
+    blocks = [sites for path in genotypes for sites in annotated_sites(path, samples[:1], variants is None)]
     if not blocks:
         raise InputError("it holds no variants", genotypes[0])
     sites = pd.concat(blocks, ignore_index=True)
@@ -143,6 +146,8 @@ def _taken_as_reference(
 
 def _unseen_weights(sites: pd.DataFrame, own: pd.DataFrame, model: RiskModel) -> np.ndarray:
     weights = sites[["gene", "consequence"]].merge(model.unseen, how="left")["weight"].fillna(0).to_numpy()
+    if not weights.any():
+        return weights
     unclear = sites[["chrom", "pos"]].merge(
         own.loc[own["outcome"] == "strand unclear", ["chrom", "pos", "outcome"]].drop_duplicates(), how="left"
     )
@@ -163,21 +168,23 @@ def _sum_over_file(
     site_slope, site_level = np.zeros((2, len(unseen), len(SUMS)))
     np.add.at(site_slope, rows, np.where(swapped, -slope[found], slope[found]))
     np.add.at(site_level, rows, level[found] + 2 * swapped * slope[found])
-    used = site_level[:, SUMS.index("calls")] > 0
+    mostly_alt = np.zeros(len(unseen), bool)
+    mostly_alt[rows] = (own["frequency"][found] > 0.5) != swapped[:, 0]
+    usual = np.where(mostly_alt, np.argmax(CALL_OF_CODE == 2), np.argmax(CALL_OF_CODE == 0))
+    used = (site_level[:, SUMS.index("calls")] > 0) | (unseen != 0)
 
-    sums, end = np.zeros((len(SUMS) + 1, len(samples))), 0
-    for _, calls in (block for path in paths for block in open_genotypes(path, samples).blocks()):
-        start, end = end, end + len(calls)
+    sums, end = CallSums(len(samples)), 0
+    blocks = (packed for path in paths for packed in open_genotypes(path, samples).packed_calls())
+    for packed in with_progress(blocks, "Scoring", "sites", len(unseen), len):
+        start, end = end, end + len(packed)
         at = start + np.flatnonzero(used[start:end])
-        counts = calls[at - start]
-        sums[:-1] += site_slope[at].T @ counts + site_level[at].sum(axis=0)[:, None]
-        # A missing call was just counted as -1 alleles, and as called.
-        gaps = np.flatnonzero(counts.min(axis=1) < 0)
-        sums[:-1] += (site_slope - site_level)[at[gaps]].T @ (counts[gaps] < 0)
+        effects = np.zeros((len(at), len(CALL_OF_CODE), WIDTH))
+        for code in np.flatnonzero(CALL_OF_CODE != MISSING):
+            effects[:, code, : len(SUMS)] = CALL_OF_CODE[code] * site_slope[at] + site_level[at]
         # Only heterozygotes: a homozygote for an allele that training never saw has the common one.
-        at = start + np.flatnonzero(unseen[start:end])
-        sums[-1] += unseen[at] @ (calls[at - start] == 1)
-    return sums.T
+        effects[:, np.argmax(CALL_OF_CODE == 1), len(SUMS)] = unseen[at]
+        sums.add(packed if len(at) == len(packed) else packed[at - start], effects, usual[at])
+    return sums.totals()[:, : len(SUMS) + 1]
 
 
 def _risks(

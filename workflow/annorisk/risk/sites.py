@@ -9,6 +9,7 @@ import pandas as pd
 from annorisk.errors import InputError
 from annorisk.formats.consequences import annotated_genes, annotation_field
 from annorisk.formats.genotypes import open_genotypes
+from annorisk.formats.genotypes.base import Genotypes
 from annorisk.progress import with_progress
 from annorisk.variants.lookup import match_variants
 
@@ -21,15 +22,28 @@ def annotated_blocks(
     path: str | Path, samples: Sequence[str], own_field: bool
 ) -> Iterator[tuple[pd.DataFrame, np.ndarray]]:
     """Sites with `gene` and `consequence`, from the file's VEP or SnpEff field if `own_field`, and their calls."""
-    descriptions = open_genotypes(path).info_descriptions
-    field = annotation_field(descriptions) if own_field else None
-    blocks = open_genotypes(path, samples, [field] if field else []).blocks()
-    for sites, calls in with_progress(blocks, Path(path).name, "sites", size=lambda block: len(block[0])):
-        described = sites[["chrom", "pos", "id"]].assign(ref=sites["ref"].str.upper(), alt=sites["alt"].str.upper())
-        if field:
-            yield described.join(annotated_genes(sites, field, descriptions[field], path)), calls
-        else:
-            yield described.assign(gene=pd.Series(dtype="str"), consequence="unknown"), calls
+    file = _with_annotations(path, samples, own_field)
+    for sites, calls in with_progress(file.blocks(), file.path.name, "sites", size=lambda block: len(block[0])):
+        yield _annotated(sites, file), calls
+
+
+def annotated_sites(path: str | Path, samples: Sequence[str], own_field: bool) -> Iterator[pd.DataFrame]:
+    """The same without the calls."""
+    file = _with_annotations(path, samples, own_field)
+    return (_annotated(sites, file) for sites in with_progress(file.sites(), file.path.name, "sites", size=len))
+
+
+def _with_annotations(path: str | Path, samples: Sequence[str], own_field: bool) -> Genotypes:
+    file = open_genotypes(path, samples)
+    field = annotation_field(file.info_descriptions) if own_field else None
+    return open_genotypes(path, samples, [field]) if field else file
+
+
+def _annotated(sites: pd.DataFrame, file: Genotypes) -> pd.DataFrame:
+    described = sites[["chrom", "pos", "id"]].assign(ref=sites["ref"].str.upper(), alt=sites["alt"].str.upper())
+    if not file.info:
+        return described.assign(gene=pd.Series(dtype="str"), consequence="unknown")
+    return described.join(annotated_genes(sites, file.info[0], file.info_descriptions[file.info[0]], file.path))
 
 
 def look_up(sites: pd.DataFrame, table: pd.DataFrame, path: str | Path, least: float = 0) -> pd.DataFrame:

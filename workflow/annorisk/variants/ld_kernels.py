@@ -15,12 +15,12 @@ Bits = NDArray[np.uint64]
 WORDS_A_STEP = 4  # a plane's length is a multiple of this
 
 
-def _count_bits(_: Any, word: Any) -> Any:
+def _population_count(_: Any, word: Any) -> Any:
     """The number of set bits, by whichever instruction the machine has for it."""
     return int64(word), lambda context, builder, signature, args: builder.ctpop(args[0])
 
 
-_ones: Any = intrinsic(_count_bits)
+count_bits: Any = intrinsic(_population_count)
 
 
 @njit(inline="always")
@@ -31,13 +31,13 @@ def _r2(planes: Bits, a: int, others: Bits, b: int) -> tuple[float, int]:
         two_a, two_b = planes[a, 2, word], others[b, 2, word]
         hom_a, hom_b = planes[a, 0, word] | two_a, others[b, 0, word] | two_b
         called = (hom_a | planes[a, 1, word]) & (hom_b | others[b, 1, word])
-        n += _ones(called)
-        squares_a += _ones(hom_a & called)
-        squares_b += _ones(hom_b & called)
-        twos_a += _ones(two_a & called)
-        twos_b += _ones(two_b & called)
-        both += _ones(hom_a & hom_b)
-        opposite += _ones(hom_a & hom_b & (two_a ^ two_b))
+        n += count_bits(called)
+        squares_a += count_bits(hom_a & called)
+        squares_b += count_bits(hom_b & called)
+        twos_a += count_bits(two_a & called)
+        twos_b += count_bits(two_b & called)
+        both += count_bits(hom_a & hom_b)
+        opposite += count_bits(hom_a & hom_b & (two_a ^ two_b))
     sum_a, sum_b = 2 * twos_a - squares_a, 2 * twos_b - squares_b
     covariance = float(n * (both - 2 * opposite) - sum_a * sum_b)
     variances = float(n * squares_a - sum_a * sum_a) * float(n * squares_b - sum_b * sum_b)
@@ -77,9 +77,14 @@ def later_partners(
             a0, a1, a2, a3 = usual[a, word], usual[a, word + 1], usual[a, word + 2], usual[a, word + 3]
             b0, b1 = unusual[word, low:high], unusual[word + 1, low:high]
             b2, b3 = unusual[word + 2, low:high], unusual[word + 3, low:high]
-            group += _ones(a0) + _ones(a1) + _ones(a2) + _ones(a3)
+            group += count_bits(a0) + count_bits(a1) + count_bits(a2) + count_bits(a3)
             for at in range(width):
-                counts[at] += _ones(a0 & b0[at]) + _ones(a1 & b1[at]) + _ones(a2 & b2[at]) + _ones(a3 & b3[at])
+                counts[at] += (
+                    count_bits(a0 & b0[at])
+                    + count_bits(a1 & b1[at])
+                    + count_bits(a2 & b2[at])
+                    + count_bits(a3 & b3[at])
+                )
         their_missing, their_allowance = missing[low:high], allowance[low:high]
         for at in range(width):
             k = np.float32(np.int32(counts[at]))

@@ -32,11 +32,10 @@ def match_variants(wanted: pd.DataFrame, offered: pd.DataFrame, *, swap_indels: 
 
     kinds = [same, swapped, their_ref.isna(), transition, any_snv]
     pairs["preference"] = np.select(kinds, range(len(kinds)), default=-1)
-    best = (
-        pairs[pairs["preference"] >= 0]
-        .sort_values(["number", "preference", "alt_offered", "ref_offered", "number_offered"])
-        .drop_duplicates("number")
-    )
+    best = pairs[pairs["preference"] >= 0]
+    if not (np.diff(best["number"]) > 0).all():
+        best = best.sort_values(["number", "preference", "alt_offered", "ref_offered", "number_offered"])
+        best = best.drop_duplicates("number")
     preference = best["preference"].to_numpy()
     return pd.DataFrame(
         {

@@ -63,10 +63,16 @@ def with_alleles(variants: pd.DataFrame) -> pd.DataFrame:
     """A GWAS's two alleles as `ref` and `alt` where it has no others. Look-ups match them either way round."""
     if not {"a1", "a2"} <= set(variants.columns):
         return variants
-    usable = variants["ref"].isna() & (variants["a1"] + variants["a2"]).str.fullmatch("[ACGT]+")
+    usable = variants["ref"].isna() & _is_sequence(variants["a1"]) & _is_sequence(variants["a2"])
+    if usable.all():
+        return variants.assign(ref=variants["a2"], alt=variants["a1"])
     return variants.assign(
         ref=variants["ref"].mask(usable, variants["a2"]), alt=variants["alt"].mask(usable, variants["a1"])
     )
+
+
+def _is_sequence(alleles: pd.Series) -> pd.Series:
+    return alleles.str.strip("ACGT") == ""
 
 
 def origin_of(source: Source, genome: Genome) -> str:

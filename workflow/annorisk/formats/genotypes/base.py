@@ -15,6 +15,8 @@ from annorisk.formats.genotypes.sites import contig_lengths, info_fields
 MISSING = -1
 BLOCK_CALLS = 1 << 23
 BLOCK_SITES = 1 << 15
+# The call that each code of two bits stands for, as in a .bed file.
+CALL_OF_CODE = np.array([2, MISSING, 1, 0], np.int8)
 
 Block = tuple[pd.DataFrame, NDArray[np.int8]]
 
@@ -58,6 +60,21 @@ class Genotypes(ABC):
         A haploid call counts as a homozygous one, as PLINK stores it.
         """
 
+    def sites(self) -> Iterator[pd.DataFrame]:
+        """The sites of `blocks` alone."""
+        return (sites for sites, _ in self.blocks())
+
+    def packed_calls(self) -> Iterator[NDArray[np.uint8]]:
+        """The calls of `blocks` alone, as codes: four to a byte, the first in its lowest bits."""
+        for _, calls in self.blocks():
+            codes = np.zeros((len(calls), -(-len(self.samples) // 4) * 4), np.int8)
+            codes[:, : len(self.samples)] = 3 - calls - (calls == 2) - 3 * (calls == MISSING).view(np.int8)
+            # The product gathers the low bits of four bytes in the highest.
+            yield (codes.view("<u4") * np.uint32(0x01041040) >> 24).astype(np.uint8)
+
+    @property
+    def has_everyone(self) -> bool:
+        return np.array_equal(self.columns, np.arange(self.samples_in_file))
+
     def chosen_columns(self, calls: NDArray[np.int8]) -> NDArray[np.int8]:
-        everyone = np.array_equal(self.columns, np.arange(self.samples_in_file))
-        return calls if everyone else calls.take(self.columns, axis=1)
+        return calls if self.has_everyone else calls.take(self.columns, axis=1)

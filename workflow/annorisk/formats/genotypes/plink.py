@@ -65,12 +65,19 @@ class Plink(Genotypes):
     def calls(self, variants: NDArray[np.int64], alleles: NDArray[np.int64]) -> NDArray[np.int8]:
         """Counts of these alleles of these variants in the chosen samples; negative where missing."""
 
-    def blocks(self, chrom: str | None = None) -> Iterator[Block]:
+    def sites(self) -> Iterator[pd.DataFrame]:
+        return (sites.reset_index(drop=True) for sites in self._numbered_sites() if len(sites))
+
+    def _numbered_sites(self) -> Iterator[pd.DataFrame]:
+        """Indexed by their variant's place in the file."""
         done = 0
         for lines in iter_rows(self._layout):
             lines.index = pd.RangeIndex(done, done + len(lines))
             done += len(lines)
-            sites = site_table(lines, self.variant_file, self.info, self.declared)
+            yield site_table(lines, self.variant_file, self.info, self.declared)
+
+    def blocks(self, chrom: str | None = None) -> Iterator[Block]:
+        for sites in self._numbered_sites():
             if chrom is not None:
                 sites = sites[sites["chrom"] == chromosome_named(chrom)]
             for start in range(0, len(sites), self.block_sites):

@@ -1,6 +1,6 @@
 """PLINK 1: .bed, .bim and .fam."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -11,6 +11,7 @@ from annorisk.errors import InputError
 from annorisk.formats.genotypes.plink import Plink
 
 MAGIC = b"\x6c\x1b\x01"
+_PACKED_SITES, _PACKED_BYTES = 2048, 1 << 22
 
 
 class Plink1(Plink):
@@ -42,3 +43,13 @@ class Plink1(Plink):
 
     def calls(self, variants: NDArray[np.int64], alleles: NDArray[np.int64]) -> NDArray[np.int8]:
         return self._bed.read((self.columns, variants), dtype="int8", order="F").T
+
+    def packed_calls(self) -> Iterator[NDArray[np.uint8]]:
+        if not self.has_everyone:
+            yield from super().packed_calls()
+            return
+        width = -(-self.samples_in_file // 4)
+        with self.path.open("rb") as stream:
+            stream.seek(len(MAGIC))
+            while rows := stream.read(width * min(_PACKED_SITES, 1 + _PACKED_BYTES // width)):
+                yield np.frombuffer(rows, np.uint8).reshape(-1, width)
