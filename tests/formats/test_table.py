@@ -114,3 +114,9 @@ def test_a_failed_write_leaves_no_file(tmp_path):
     with pytest.raises(InputError):
         write_table(blocks(), tmp_path / "t.tsv")
     assert not list(tmp_path.iterdir())
+
+
+def test_a_table_that_was_joined_onto_an_empty_one_is_written_clean(tmp_path):
+    rows = pd.DataFrame({"id": ["rs1", "rs2"]})
+    write_table(pd.concat([pd.DataFrame({"id": pd.array([], "str")}), rows]), tmp_path / "t.tsv")
+    assert (tmp_path / "t.tsv").read_bytes() == b"id\nrs1\nrs2\n"

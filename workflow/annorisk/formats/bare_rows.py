@@ -9,6 +9,7 @@ import pyarrow as pa
 import pyarrow.csv
 
 from annorisk.formats.atomic import atomic
+from annorisk.formats.store import write_delimited
 from annorisk.formats.text import FilePath
 from annorisk.variants.chromosomes import CHROMOSOMES
 
@@ -30,7 +31,7 @@ def one_word(text: pd.Series) -> pd.Series:
 def append_rows(rows: pd.DataFrame, file: IO[bytes]) -> None:
     """Tab-separated, with a dot for what is missing."""
     options = pyarrow.csv.WriteOptions(include_header=False, delimiter="\t", quoting_style="none", null_string=".")
-    pyarrow.csv.write_csv(pa.Table.from_pandas(rows, preserve_index=False, nthreads=1), file, options)
+    write_delimited(pa.Table.from_pandas(rows, preserve_index=False, nthreads=1), file, options)
 
 
 def write_rows(blocks: Iterable[pd.DataFrame], path: FilePath) -> None:

@@ -4,6 +4,7 @@ import json
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import chain
+from typing import IO
 
 import pandas as pd
 import pyarrow as pa
@@ -36,7 +37,12 @@ def write_table(table: pd.DataFrame | Iterable[pd.DataFrame], path: FilePath) ->
                 names = _inert(pa.array([str(name) for name in block.columns], pa.string()))
                 file.write(("\t".join(names.to_pylist()) + "\n").encode())
             columns = [_printable(values) for _, values in block.items()]
-            pyarrow.csv.write_csv(pa.table(columns, names=[str(at) for at in range(len(columns))]), file, options)
+            write_delimited(pa.table(columns, names=[str(at) for at in range(len(columns))]), file, options)
+
+
+def write_delimited(rows: pa.Table, file: IO[bytes], options: pyarrow.csv.WriteOptions) -> None:
+    # Where a column starts with an empty chunk, as `concat` can leave it, Arrow writes out its unfilled buffer.
+    pyarrow.csv.write_csv(rows.combine_chunks(), file, options)
 
 
 def _printable(column: pd.Series) -> pa.Array:
