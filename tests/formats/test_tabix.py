@@ -113,7 +113,7 @@ class Handler(BaseHTTPRequestHandler):
 @pytest.fixture
 def server(monkeypatch):
     monkeypatch.setenv("no_proxy", "127.0.0.1")
-    monkeypatch.setattr(byte_ranges, "PAUSES_SECONDS", (0,) * 5)
+    monkeypatch.setattr(byte_ranges, "PAUSES_SECONDS", (0,) * 4)
     monkeypatch.setattr(remote_tabix, "CHUNK_POSITIONS", 5)
     monkeypatch.setattr(remote_tabix, "CONNECTIONS", 1)
     with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as running:

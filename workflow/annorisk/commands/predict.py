@@ -5,7 +5,7 @@ from typing import Literal
 
 import click
 
-FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+from annorisk.commands.options import FILE
 
 
 @click.command()

@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+from annorisk.commands.options import FILE
 
 
 @click.command("simulate-cohort", context_settings={"show_default": True})

@@ -9,11 +9,9 @@ from typing import BinaryIO, Protocol
 import requests
 
 from annorisk.errors import InputError
+from annorisk.formats.patience import BUSY, PAUSES_SECONDS, TIMEOUT_SECONDS
 
 PAGE_BYTES = 1 << 17
-PAUSES_SECONDS = (0, 0.2, 1, 5, 20, 60)
-_TIMEOUT_SECONDS = 60
-_BUSY = {408, 429, 500, 502, 503, 504}
 
 
 class Bytes(Protocol):
@@ -58,7 +56,7 @@ class RemoteBytes:
         return data
 
     def _request(self, offset: int) -> tuple[bytes, int]:
-        for pause in PAUSES_SECONDS:
+        for pause in (0, *PAUSES_SECONDS):
             time.sleep(pause)
             try:
                 return self._request_once(offset)
@@ -71,8 +69,8 @@ class RemoteBytes:
 
     def _request_once(self, offset: int) -> tuple[bytes, int]:
         headers = {"Range": f"bytes={offset}-{offset + PAGE_BYTES - 1}", "Accept-Encoding": "identity"}
-        with self._session.get(self.name, headers=headers, stream=True, timeout=_TIMEOUT_SECONDS) as answer:
-            if answer.status_code in _BUSY:
+        with self._session.get(self.name, headers=headers, stream=True, timeout=TIMEOUT_SECONDS) as answer:
+            if answer.status_code in BUSY:
                 answer.raise_for_status()
             if not answer.ok:
                 raise InputError(f"the server answers {answer.status_code} {answer.reason}", self.name)

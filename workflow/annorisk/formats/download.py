@@ -16,13 +16,11 @@ from urllib.request import Request, urlopen
 from annorisk import __version__
 from annorisk.digests import file_sha256
 from annorisk.errors import InputError
+from annorisk.formats.patience import BUSY, PAUSES_SECONDS, TIMEOUT_SECONDS
 from annorisk.problems import saving_problem
 from annorisk.progress import with_progress
 from annorisk.runs.locks import join_run
 
-PAUSES_SECONDS = (0.2, 1, 5, 20, 60)  # after attempts in a row that got no further
-TIMEOUT_SECONDS = 60
-_BUSY = {408, 429, 500, 502, 503, 504}
 _RANGE_PAST_END = 416
 _WEB_PAGE = re.compile(rb"(\xef\xbb\xbf)?\s*<(!doctype|!--|html|head|\?xml)", re.IGNORECASE)
 _WAY_OUT = "Correct the address in the config, or put the path of a local copy in its place"
@@ -102,7 +100,7 @@ def _passing_cause(error: OSError | HTTPException, url: str) -> str:
     """Why an attempt failed. Raises where another would fail in the same way."""
     if isinstance(error, HTTPError):
         cause = f"the server answers {error.code} {error.reason}"
-        if error.code not in _BUSY:
+        if error.code not in BUSY:
             raise InputError(f"{cause}. {_WAY_OUT}", url) from None
         return cause
     if isinstance(error, InvalidURL):

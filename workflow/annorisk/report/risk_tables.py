@@ -6,6 +6,7 @@ from typing import Any
 import pandas as pd
 
 from annorisk.report.risk_figures import NAMES
+from annorisk.report.wording import number
 
 
 def over_protocols(protocols: Mapping[str, Mapping[str, pd.DataFrame]], name: str) -> pd.DataFrame:
@@ -18,7 +19,7 @@ def over_protocols(protocols: Mapping[str, Mapping[str, pd.DataFrame]], name: st
 
 
 def signed(value: float) -> str:
-    return f"{value:+z.3f}".replace("-", "−")
+    return number(value, sign="+")
 
 
 def new_people_table(auc: pd.DataFrame) -> pd.DataFrame:

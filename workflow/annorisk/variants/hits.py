@@ -9,6 +9,7 @@ from annorisk.config.classifiers import HitFilter
 from annorisk.errors import InputError
 from annorisk.formats.gwas_catalog import dates_added
 from annorisk.variants.ledger import Ledger
+from annorisk.variants.lookup import BASES
 
 _ROUNDING = 1e-9
 
@@ -51,7 +52,6 @@ def below(mlog10p: pd.Series, p: float) -> pd.Series:
 
 def is_substitution(variants: pd.DataFrame) -> pd.Series:
     """Whether one base becomes another. Without alleles, HGMD's accession tells; any other variant is taken to."""
-    bases = list("ACGT")
-    by_alleles = variants["ref"].isin(bases) & variants["alt"].isin(bases)
+    by_alleles = variants["ref"].isin(BASES) & variants["alt"].isin(BASES)
     no_alleles = variants["ref"].isna() & variants["alt"].isna()
     return by_alleles | (no_alleles & ~variants["id"].str.fullmatch(r"[BCH][DIXGNPE]\d{6,7}"))
