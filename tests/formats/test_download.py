@@ -1,3 +1,4 @@
+import errno
 import hashlib
 import os
 import random
@@ -6,6 +7,7 @@ import pytest
 
 from annorisk.errors import InputError
 from annorisk.formats.download import download
+from annorisk.problems import explaining_full_disk
 from loopback import Cut, Loopback
 
 DATA = random.Random(1).randbytes(100_000)
@@ -41,6 +43,16 @@ def test_a_download_is_checked_and_leaves_nothing_else(server, target):
     assert fetch(server, target, SHA256) == SHA256
     assert target.read_bytes() == DATA
     assert list(target.parent.iterdir()) == [target]
+
+
+def test_a_full_disk_is_not_taken_for_a_bad_connection(server, target, monkeypatch):
+    def copy_to_full_disk(*_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr("annorisk.formats.download._copy", copy_to_full_disk)
+    with pytest.raises(InputError, match="Free some space"), explaining_full_disk():
+        fetch(server, target)
+    assert len(server.requests) == 1
 
 
 def test_any_number_of_cuts_is_survived_while_each_gets_further(server, target):

@@ -1,6 +1,6 @@
 """One study is changed in turn, and must end with the tables of a run from scratch that is killed twenty times.
 
-The changes go from wide to narrow, so that no later one redoes all that an earlier one did or left alone.
+The changes are in an order in which no later one redoes what an earlier one might have left stale.
 """
 
 import copy
@@ -44,26 +44,15 @@ def of(rules, *classifiers):
 
 EXPECTED_JOBS = {
     "nothing": [],
-    "seed": [*of(DRAW, CATALOG, OTHER), "list_dropped", *GATHER],
-    "track, with an older date": [
-        "index_track",
-        "declare_files",
-        *of(["annotate_tracks", *FIT], CATALOG, OTHER),
-        *GATHER,
-    ],
+    "seed": [*of(DRAW, OTHER), "list_dropped", *GATHER],
+    "track, with an older date": ["index_track", "declare_files", *of(["annotate_tracks", *FIT], OTHER), *GATHER],
+    "classifier added": [*of(LABEL, CATALOG), "list_dropped", *GATHER],
     "threshold": [*of(LABEL, CATALOG), "list_dropped", *GATHER],
     "Catalog release": [*of(LABEL, CATALOG), "list_dropped", *GATHER],
     "model added": [*of(FIT, OTHER), *GATHER],
     "GWAS added": SCORE,
-    "library of matching": [
-        *of(DRAW, CATALOG, OTHER),
-        "list_dropped",
-        "gather_tables",
-        *SCORE,
-        *of(["fit_model"], OTHER),
-    ],
+    "library of matching": [*of(DRAW, CATALOG, OTHER), f"fit_model {OTHER}", "list_dropped", "gather_tables", *SCORE],
     "library of score tables": ["list_scores", "report_page"],
-    "nothing again": [],
     "classifier, model and GWAS removed": [*of(FIT[1:], OTHER), "list_dropped", *GATHER],
 }
 
@@ -93,7 +82,8 @@ class Study:
     def changed_library(self, module):
         """A copy of the workflow, with its dates and compiled kernels, in which only this module differs."""
         root = self.folder / Path(module).stem
-        shutil.copytree(ROOT / "workflow", root / "workflow")
+        for part in ("workflow", "envs"):
+            shutil.copytree(ROOT / part, root / part)
         shutil.copy(ROOT / "Snakefile", root)
         with (root / "workflow/annorisk" / module).open("a") as file:
             file.write("CHANGED = True\n")
@@ -104,6 +94,7 @@ class Study:
 def study(tmp_path_factory):
     study = Study(tmp_path_factory.mktemp("changed"))
     config, track, catalog = study.config, study.inputs / "noise.bed", study.inputs / "catalog.tsv"
+    added_later = config["classifiers"].pop(CATALOG)
     study.run("first")
     study.run("nothing")
 
@@ -114,6 +105,9 @@ def study(tmp_path_factory):
     track.write_text(track.read_text().replace("chr1", "chr_").replace("chr2", "chr1").replace("chr_", "chr2"))
     os.utime(track, LONG_AGO)
     study.run("track, with an older date")
+
+    config["classifiers"] = {CATALOG: added_later} | config["classifiers"]
+    study.run("classifier added")
 
     # It asks for the same jobs as the next change, which would hide what they wrote: so it is only planned.
     config["classifiers"][CATALOG]["p_max"] = 1e-8
@@ -135,7 +129,6 @@ def study(tmp_path_factory):
     study.run("library of matching", "--dry-run", root=study.changed_library("variants/matching.py"))
     upgraded = study.changed_library("ranking/score_table.py")
     study.run("library of score tables", root=upgraded)
-    study.run("nothing again", root=upgraded)
 
     (study.results / "models/notes.txt").write_text("the user's own")
     del config["score"], config["classifiers"][CATALOG], config["classifiers"][OTHER]["models"]
@@ -154,16 +147,16 @@ def test_a_change_reruns_exactly_what_follows_from_it(study, change):
 
 def test_what_a_change_left_alone_is_part_of_the_study(study):
     assert (study.runs["first"].jobs["compute_ld"], study.runs["first"].jobs["index_track"]) == (3, 2)
-    assert table(study.runs["first"], "dropped.tsv.gz")["reason"].str.contains("LD").any()
+    assert table(study.runs["classifier added"], "dropped.tsv.gz")["reason"].str.contains("LD").any()
 
 
 def test_each_change_of_data_reaches_the_aucs(study):
-    changes = ["first", "seed", "track, with an older date", "Catalog release", "model added"]
+    changes = ["first", "seed", "track, with an older date", "classifier added", "Catalog release", "model added"]
     assert len({study.runs[change].tables["tables/auc.tsv"] for change in changes}) == len(changes)
 
 
 def test_results_that_the_config_dropped_are_put_away(study):
-    before, now = study.runs["nothing again"], study.runs["classifier, model and GWAS removed"]
+    before, now = study.runs["library of score tables"], study.runs["classifier, model and GWAS removed"]
     dropped = {file for file in before.tables if re.search(rf"{CATALOG}|svm|scores/gwas", file)}
     assert {"scores/gwas.tsv.gz", "models/other/mine/svm/held_out.npz"} < dropped
     assert now.tables.keys() == before.tables.keys() - dropped | {"models/notes.txt"}
@@ -178,7 +171,7 @@ def test_the_report_says_what_moved_since_the_last_run_that_finished(study):
     assert "Setting Before Now seed 1 2" in study.runs["seed"].moved
     assert "report.html" not in study.runs["broken release"].tables
 
-    before, now = study.runs["track, with an older date"], study.runs["Catalog release"]
+    before, now = study.runs["classifier added"], study.runs["Catalog release"]
     assert re.findall(r"(\w+\.\w+) \S+ changed", now.moved) == ["catalog.tsv"]
     rows_read = table(before, "steps.tsv")["hits"][0]
     assert f"{CATALOG} held_out Rows read {rows_read} → {rows_read + 2} 5,880" in now.moved
@@ -216,7 +209,7 @@ def without_input_order(tables):
 
 
 def test_a_run_from_scratch_gives_the_same_tables_despite_kills_shuffled_rows_and_more_cores(study, tmp_path):
-    expected, rng = study.runs["nothing again"], random.Random(1)
+    expected, rng = study.runs["library of score tables"], random.Random(1)
     for file in set(study.inputs.iterdir()) - {study.inputs / "panel.vcf.gz"}:
         lines = file.read_text().splitlines(keepends=True)
         first = 0 if file.suffix == ".bed" else 1

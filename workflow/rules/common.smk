@@ -13,7 +13,7 @@ from annorisk.config.loading import load_study
 from annorisk.config.sources import Source, is_url
 from annorisk.digests import code_digest, digest
 from annorisk.errors import InputError
-from annorisk.problems import take_problems
+from annorisk.problems import explaining_full_disk, take_problems
 
 
 def refuse(message):
@@ -90,7 +90,8 @@ def one_of(names):
 
 def begin_run():
     try:
-        prepare_folders()
+        with explaining_full_disk():
+            prepare_folders()
     except InputError as error:
         refuse(error)
     take_problems(RESULTS / "logs")

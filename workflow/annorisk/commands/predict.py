@@ -5,7 +5,7 @@ from typing import Literal
 
 import click
 
-from annorisk.commands.options import FILE
+from annorisk.commands.options import FILE, refuse_overwriting
 
 
 @click.command()
@@ -39,17 +39,12 @@ def predict(
     output: Path,
 ) -> None:
     """Estimate the risk of new people from a saved MODEL and their GENOTYPES (VCF, BCF, .bed or .pgen)."""
-    from annorisk.errors import InputError
     from annorisk.formats.risk_model import read_risk_model
     from annorisk.formats.store import write_table
     from annorisk.risk import prediction
 
     account = output.with_name(f"{Path(output.name.removesuffix('.gz')).stem}.variants.tsv.gz")
-    for written in (output, account):
-        if written.exists() and any(
-            path and path.samefile(written) for path in (model, *genotypes, covariates, variants)
-        ):
-            raise InputError("this input would be overwritten: choose another --output", written)
+    refuse_overwriting([output, account], [model, *genotypes, covariates, variants])
     saved = read_risk_model(model)
     result = prediction.predict(saved, genotypes, covariates, variants, absent, sample_column)
     write_table(result.people, output)

@@ -17,7 +17,7 @@ from annorisk import __version__
 from annorisk.digests import file_sha256
 from annorisk.errors import InputError
 from annorisk.formats.patience import BUSY, PAUSES_SECONDS, TIMEOUT_SECONDS
-from annorisk.problems import saving_problem
+from annorisk.problems import DISK_FULL, saving_problem
 from annorisk.progress import with_progress
 from annorisk.runs.locks import join_run
 
@@ -98,6 +98,8 @@ def _fetch_patiently(url: str, partial: _Partial, pauses: Sequence[float]) -> No
 
 def _passing_cause(error: OSError | HTTPException, url: str) -> str:
     """Why an attempt failed. Raises where another would fail in the same way."""
+    if isinstance(error, OSError) and error.errno in DISK_FULL:
+        raise error
     if isinstance(error, HTTPError):
         cause = f"the server answers {error.code} {error.reason}"
         if error.code not in BUSY:
