@@ -22,7 +22,10 @@ def write_study(inputs):
         rows = pd.read_csv(inputs / name, sep=separator, dtype=str)
         rows[rows.iloc[:, 0].astype(int).isin(CHROMOSOMES)].to_csv(inputs / name, sep=separator, index=False)
     pool, rng = pd.read_table(inputs / "pool.tsv"), np.random.default_rng(1)
-    others = pool.sample(120, random_state=2)
+    # The second classifier's hits favour both tracks, so that a change to either reaches its models.
+    places = "chr" + pool["chrom"].astype(str) + ":" + pool["pos"].astype(str)
+    tracks = (pd.read_table(inputs / f"{name}.bed", header=None, dtype=str) for name in ("planted", "noise"))
+    others = pool.sample(120, weights=1 + 6 * sum(places.isin(bed[0] + ":" + bed[2]) for bed in tracks), random_state=2)
     others.to_csv(inputs / "others.tsv", sep="\t", index=False)
     pool.drop(others.index).to_csv(inputs / "pool.tsv", sep="\t", index=False)
 
