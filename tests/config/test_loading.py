@@ -5,7 +5,7 @@ import pytest
 import yaml
 
 from annorisk.config.inputs import opening_message, verify_checksums
-from annorisk.config.loading import load_study
+from annorisk.config.loading import load_study, read_config
 from annorisk.errors import InputError
 
 
@@ -59,6 +59,35 @@ def test_settings_are_read_as_people_type_them(load):
     classifier = study.classifiers["hgmd_nonexonic"]
     assert (study.build, study.chromosomes, study.models) == ("GRCh37", ["2", "22", "X"], ["svm"])
     assert (classifier.p_max, classifier.controls_within_bp, classifier.exclude_exons) == (5e-9, 1000, False)
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (b"ld:\n\tr2: 0.5\n", "line 2: this is not YAML"),
+        ("seed:\xa01\nbuild: hg19\n".encode(), "line 2: this is not YAML"),
+        ("seed: 1".encode("utf-16"), "UTF-8"),
+        (b"# nothing yet\n", "has none"),
+        (b"classifiers: {a: {added_until: 2014-13-01}}", "month must be"),
+        (b"classifiers: {a: {added_until: 07/08/2014}}", "write a date as 2014-08-07"),
+        (b"cohorts: {a: {case: yes}}", "put the word in quotes"),
+    ],
+)
+def test_a_config_as_mistyped_names_the_cause(tmp_path, content, message):
+    (file := tmp_path / "c.yaml").write_bytes(content)
+    with pytest.raises(InputError, match=f"c.yaml.*{message}"):
+        load_study(read_config(file), [file])
+
+
+@pytest.mark.parametrize("others", [("pvar", "psam"), ("pvar.zst", "psam"), ("bim", "fam")])
+def test_a_pgen_file_needs_the_companions_that_it_has(load, tmp_path, others):
+    files = [f"panel.{ending}" for ending in ("pgen", *others)]
+    for file in files:
+        (tmp_path / file).touch()
+    assert load("reference: {genotypes: panel.pgen}").reference.genotypes.needed_files(["1"]) == files
+    (tmp_path / files[1]).unlink()
+    with pytest.raises(InputError, match=r"there is no file panel\.pvar$"):
+        load("reference: {genotypes: panel.pgen}")
 
 
 def test_another_build_needs_its_chain(load):

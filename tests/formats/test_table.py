@@ -2,6 +2,7 @@ import gzip
 import zipfile
 
 import pandas as pd
+import pysam
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -38,6 +39,7 @@ def read(path):
         CLEAN.replace("chrom\tpos\tp", "#CHR\tBP\tP-Value"),
         CLEAN.replace("1500", "1,500").replace("2500000", "2,500,000"),
         CLEAN.replace("1500", "1500.0").replace("2500000", "2.5e+06"),
+        CLEAN.replace("1500", "1.500E+03").replace("2500000", "2.500000E+06"),
         CLEAN.replace("NA", ""),
         CLEAN.replace("NA", "#NA"),
         CLEAN.replace("NA", ' "NA" '),
@@ -79,6 +81,10 @@ def test_packing_is_told_by_content(tmp_path):
         (CLEAN.replace("2\t2500000\tNA", "\n2\t2500000\tlow").encode(), "line 4: p 'low' is not a number"),
         (CLEAN.replace("0.05", "1,234").encode(), "line 2: .*decimal mark or a thousands"),
         (CLEAN.replace("2500000", "1.23E+08").encode(), "line 3: .*rounded by a spreadsheet"),
+        (CLEAN.replace("2500000", "1.234568E+08").encode(), "line 3: .*rounded by a spreadsheet"),
+        (b'"chrom" "pos" "p"\n"1" 1 1500 0.05\n', "line 2: .*row names"),
+        (b'chrom,pos,p,note,more\n1,1500,0.05,"two\nlines",x\n', "line 2: .*a quoted cell holds a line break"),
+        (b"pos\tchrom\tp\n#REF!\t1\t0.05\n", "line 2: pos '#REF!' is not a number"),
         (CLEAN.replace("1500", "15.5").encode(), "line 2: .*not a whole number"),
     ],
 )
@@ -86,6 +92,39 @@ def test_a_bad_file_is_refused_with_its_line_and_cause(tmp_path, content, messag
     (path := tmp_path / "t.txt").write_bytes(content)
     with pytest.raises(InputError, match=f"t.txt.*{message}"):
         read(path)
+
+
+@pytest.mark.parametrize(
+    ("cells", "beside", "expected"),
+    [
+        (["1,743.2", "0.5"], "x", [1743.2, 0.5]),
+        (["1.743,2", "0,5", "1,234"], "x", [1743.2, 0.5, 1.234]),
+        (["24,123,702", "12\xa0000", "−7"], "x", [24123702, 12000, -7]),
+        (["5,577", "2"], "0,25", [5.577, 2]),
+        (["16.378", "2"], "0.25", [16.378, 2]),
+        (["16.378", "2.5"], "0,25", [16.378, 2.5]),
+        (["16.378", "2"], "0,25", None),
+        (["16.378", "0,5"], "x", None),
+        (["5,577", "2"], "0.25", None),
+        (["5,577", "0.5"], "0,25", None),
+    ],
+)
+def test_a_mark_is_decimal_or_for_thousands_as_other_values_show(cells, beside, expected):
+    rows = pd.DataFrame({"n": cells, "beta": beside, "line": 2})
+    if expected:
+        assert numbers(rows, "n", "t.txt").tolist() == expected
+    else:
+        with pytest.raises(InputError, match="decimal mark or a thousands separator"):
+            numbers(rows, "n", "t.txt")
+
+
+def test_a_bgzip_file_cut_between_two_blocks_is_refused(tmp_path):
+    (tmp_path / "t.txt").write_text(CLEAN)
+    pysam.tabix_compress(str(tmp_path / "t.txt"), str(tmp_path / "t.gz"))
+    assert read(tmp_path / "t.gz") == read(tmp_path / "t.txt")
+    (tmp_path / "t.gz").write_bytes((tmp_path / "t.gz").read_bytes()[:-28])
+    with pytest.raises(InputError, match="cut off"):
+        read(tmp_path / "t.gz")
 
 
 @given(st.lists(st.one_of(st.integers(1, 10**9), st.none()), max_size=40), st.integers(1, 60))

@@ -102,6 +102,20 @@ def test_a_chain_in_the_wrong_direction_or_cut_short_is_refused(tmp_path):
         read(path, genome, build="GRCh37")
     with pytest.raises(InputError, match="cut off"):
         read_chain(saved(tmp_path, CHAIN[: CHAIN.index("5\n\n")], "cut.chain"))
+    with pytest.raises(InputError, match="line 2: the chain's blocks do not add up"):
+        read_chain(saved(tmp_path, CHAIN.replace("10 5 0\n", ""), "holed.chain"))
+
+
+def test_a_catalog_from_a_spreadsheet_keeps_its_pubmed_ids(tmp_path):
+    text = "CHR_ID;CHR_POS;SNPS;P-VALUE;PUBMEDID\n1;1.500.000;rs1;2,5E-09;24.123.702\n"
+    found = read(saved(tmp_path, text)).iloc[0]
+    assert (found["pos"], found["pubmed"], 10 ** -found["mlog10p"]) == (1_500_000, 24_123_702, pytest.approx(2.5e-9))
+
+
+def test_parquet_is_told_by_content(tmp_path):
+    pd.DataFrame({"CHR": [1, 23], "BP": [5, 6], "P": [0.1, None]}).to_parquet(tmp_path / "list.pq")
+    found = read(tmp_path / "list.pq")[["chrom", "pos", "mlog10p", "line"]].fillna(-1)
+    assert found.values.tolist() == [["1", 5, 1, 1], ["X", 6, -1, 2]]
 
 
 @pytest.mark.parametrize(
@@ -178,18 +192,9 @@ def test_the_real_catalog_reads_alike_plain_gzipped_and_zipped(tmp_path):
     [
         ("gwas_catalog/gwascatalog_2012-03-20.txt.gz", "GRCh37", 7556, ("rs505922", 136149229, 1e-10)),
         ("gwas_catalog/gwas_catalog_ebi_2022-11-29_excerpt.tsv.gz", "GRCh38", 19, ("rs28383314", 32619436, 7e-27)),
-        ("sumstats_formats/bolt_lmm_example.stats.gz", "GRCh37", 5475, ("rs143500173", 2748, 0.23)),
-        ("sumstats_formats/gwas_ssf_GCST90293086.h.tsv.gz", "GRCh38", 999, ("rs3128126", 1026830, 0.000646772)),
-        ("sumstats_formats/metal_glucose_samplesize.tbl.gz", "GRCh37", 2495, ("rs217377", 0, 0.2625)),
-        ("sumstats_formats/metal_glucose_stderr.tbl.gz", "GRCh37", 2495, ("rs217377", 0, 0.3841)),
-        ("sumstats_formats/pgc1_mdd_2012_hg18_head.txt.gz", "NCBI36", 9999, ("rs12562034", 758311, 0.2817)),
-        ("sumstats_formats/pgc2_scz_snp_results_head.txt.gz", "GRCh37", 9999, ("rs4951859", 729679, 0.2083)),
-        ("sumstats_formats/pgc_mdd3_top_hits.daner.gz", "GRCh37", 556, ("rs301806", 8482078, 1.869e-16)),
-        ("sumstats_formats/plink2_example.PHENO.glm.linear.gz", "GRCh37", 5938, ("rs62224621", 16060639, 0.751551)),
-        ("sumstats_formats/regenie_example.regenie.gz", "GRCh37", 1000, ("1", 1, 10**-0.133163)),
     ],
 )
-def test_every_real_layout_is_read(name, build, rows, first):
+def test_the_catalogs_other_layouts_are_read(name, build, rows, first):
     found = read(DATA / name, Genome(build=build))
     assert len(found) == rows
     assert (found["id"][0], found["pos"][0], 10 ** -found["mlog10p"][0]) == (

@@ -5,6 +5,7 @@ from typing import Any
 import click
 
 from annorisk import __version__
+from annorisk.commands.check import check
 from annorisk.commands.init import init
 from annorisk.commands.predict import predict
 from annorisk.commands.run import run
@@ -25,7 +26,7 @@ class _Commands(click.Group):
 
 @click.group(
     cls=_Commands,
-    commands=[init, run, score, predict, simulate_cohort],
+    commands=[init, check, run, score, predict, simulate_cohort],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(__version__, prog_name="annorisk")

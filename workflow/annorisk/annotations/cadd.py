@@ -1,6 +1,6 @@
 """The `cadd` annotation set: choose each variant's row of CADD's output, and expand it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 import pandas as pd
 
@@ -9,6 +9,7 @@ from annorisk.annotations.search import KEYS, Search
 from annorisk.formats.cadd import cadd_layout, stated_release
 from annorisk.formats.cadd_rows import row_preference
 from annorisk.formats.feature_tables import feature_values
+from annorisk.formats.table import Layout
 from annorisk.formats.text import FilePath
 from annorisk.formats.values import integers
 
@@ -42,9 +43,13 @@ def best_first(rows: pd.DataFrame) -> pd.Index:
     return ranks.sort_values(["preference", "FeatureID", "Consequence"]).index
 
 
+def annotation_layout(path: FilePath, renamed: Mapping[str, str]) -> Layout:
+    keys = {field: name for field, name in renamed.items() if field != "score"}
+    return cadd_layout(path, _REQUIRED, NOT_ON_GRCH38, keys)
+
+
 def _rows_of_variants(search: Search) -> pd.DataFrame:
-    renamed = {field: name for field, name in search.source.columns.items() if field != "score"}
-    files = search.files(lambda path: cadd_layout(path, _REQUIRED, NOT_ON_GRCH38, renamed))
+    files = search.files(lambda path: annotation_layout(path, search.source.columns))
     layout = files[0].layout
     if release := stated_release(layout):
         search.notes.append(f"The annotations are those of CADD {release}.")

@@ -30,7 +30,7 @@ class ScoreTrack:
     def __init__(self, reading: Reading, index: FilePath) -> None:
         track = reading.track
         self.labels: list[str] = []
-        self._readers = _in_place(track) if track.in_place else _from_index(track, TrackIndex(index))
+        self._readers = readers_in_place(track) if track.in_place else _from_index(track, TrackIndex(index))
         self.chromosomes = set(self._readers)
         self._gap = SHARED_READ_BP if track.format == "bigwig" else TILE // 4
         # Billions of scores are not lifted: the variants go to the track's build.
@@ -93,7 +93,7 @@ def _from_index(track: Track, index: TrackIndex) -> dict[str, Reader]:
     return {chrom: partial(index.stretch, chrom, absent=absent) for chrom in chromosomes}
 
 
-def _in_place(track: Track) -> dict[str, Reader]:
+def readers_in_place(track: Track) -> dict[str, Reader]:
     # Few sets need these libraries.
     from annorisk.formats.indexed_scores import BigWig, TabixScores
 

@@ -68,6 +68,11 @@ class Search:
         self._sites = genome_position(self._wanted)[self._in_order]
         self._site_seen = np.zeros(len(self._sites), bool)
 
+    @property
+    def saw_a_site(self) -> bool:
+        """Whether any row so far lay at a variant's position, or no variant was to be found."""
+        return bool(self._site_seen.any()) or not len(self._sites)
+
     def paths(self) -> list[str]:
         """Where `{chrom}` stands in a name, a chromosome without a file is one that the source does not cover."""
         needed = [chrom for chrom in CHROMOSOMES if chrom in set(self._wanted["chrom"].unique())]

@@ -63,7 +63,7 @@ class _Pool:
         self._listed: set[str] = set()
 
     def read(self, file: FilePath) -> None:
-        for rows in _rows(self._track, file):
+        for rows in track_rows(self._track, file):
             self._listed.update(rows["chrom"].unique())
             if self._chain is None:
                 self._add(rows)
@@ -103,7 +103,7 @@ class _Pool:
                     self._columns[chrom][name].append(values[here].astype(INTERVAL_COLUMNS[name]))
 
 
-def _rows(track: Track, file: FilePath) -> Iterator[pd.DataFrame]:
+def track_rows(track: Track, file: FilePath) -> Iterator[pd.DataFrame]:
     build = str(track.build)
     if track.feature:
         parts = gene_parts(read_gene_model([file], build, track.where), track.feature, track.flank or SPLICE_FLANK)

@@ -93,7 +93,7 @@ def opening_message(study: Study) -> str:
     }
     lines = list(study.notices)
     if total := sum(sizes.values()):
-        lines.append(f"Downloads will take about {total:.1f} GB in {study.pathvars.resources}.")
+        lines.append(f"Downloads will take about {max(total, 0.1):.1f} GB in {study.pathvars.resources}.")
     return "\n".join(lines)
 
 

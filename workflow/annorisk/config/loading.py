@@ -2,7 +2,8 @@
 
 import types
 import typing
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -17,7 +18,27 @@ from annorisk.config.study import Study
 from annorisk.errors import InputError
 
 
-def load_study(config: Mapping[str, Any], files: Sequence[str | Path] = ()) -> Study:
+def read_config(file: Path) -> Mapping[str, Any]:
+    try:
+        config = yaml.safe_load(file.read_text(encoding="utf-8"))
+    except yaml.MarkedYAMLError as error:
+        line = error.problem_mark.line + 1 if error.problem_mark else None
+        hint = "Indent with spaces, and put a plain space after each colon"
+        raise InputError(f"this is not YAML: {error.problem}. {hint}", file, line) from None
+    except UnicodeDecodeError:
+        raise InputError("save it as UTF-8 text", file) from None
+    except (yaml.YAMLError, ValueError) as error:
+        raise InputError(f"it holds a character or a date that cannot be: {error}", file) from None
+    if not isinstance(config, dict):
+        raise InputError("a config is lines of `key: value`, and this has none", file)
+    return config
+
+
+def load_study(
+    config: Mapping[str, Any],
+    files: Sequence[str | Path] = (),
+    further_faults: Callable[[Study], Iterable[Fault]] = lambda _: (),
+) -> Study:
     """`files` are those that `config` came from; they give each fault its line."""
     places: dict[str, str] = {}
     faults = [fault for file in files for fault in _locate_keys(Path(file), places)]
@@ -37,7 +58,7 @@ def load_study(config: Mapping[str, Any], files: Sequence[str | Path] = ()) -> S
         if not faults:
             faults += contradictions(study)
         localise(study)
-        faults += absent_files(study)
+        faults += [*absent_files(study), *further_faults(study)]
     if faults or study is None:
         raise InputError(_listing(faults, places))
     set_aside_waiting(study)
@@ -67,6 +88,10 @@ def _explain(fault: ErrorDetails) -> Fault:
         return key, f"unknown key{suggestion(location[-1], _keys_at(location[:-1]))}"
     if fault["type"] == "string_pattern_mismatch" and location[-1] == "[key]":
         return key, "a name may hold only letters, digits, _ . and -"
+    if fault["type"] == "string_type" and isinstance(fault["input"], bool):
+        return key, "YAML reads yes, no, on, off, true and false as truth values: put the word in quotes"
+    if fault["type"].startswith("date_"):
+        return key, f"write a date as 2014-08-07, not as {fault['input']}"
     cause = fault["msg"].removeprefix("Value error, ").replace("Input should", "should")
     is_plain = isinstance(fault["input"], str | int | float) and fault["type"] != "value_error"
     return key, f"{cause}, not {fault['input']!r}" if is_plain else cause
@@ -85,7 +110,7 @@ def _keys_at(location: Sequence[str]) -> list[str]:
 def _locate_keys(file: Path, places: dict[str, str]) -> Iterator[Fault]:
     """Note each key's line, and yield the keys given twice, of which YAML would silently keep the last."""
 
-    def visit(node: yaml.Node, prefix: str) -> Iterator[Fault]:
+    def visit(node: yaml.Node | None, prefix: str) -> Iterator[Fault]:
         if not isinstance(node, yaml.MappingNode):
             return
         seen = set()
@@ -97,7 +122,8 @@ def _locate_keys(file: Path, places: dict[str, str]) -> Iterator[Fault]:
             seen.add(key)
             yield from visit(value, f"{key}.")
 
-    yield from visit(yaml.compose(file.read_bytes(), yaml.SafeLoader), "")
+    with suppress(yaml.YAMLError):  # Snakemake also takes JSON, which may be indented with tabs
+        yield from visit(yaml.compose(file.read_bytes(), yaml.SafeLoader), "")
 
 
 def _listing(faults: Sequence[Fault], places: Mapping[str, str]) -> str:

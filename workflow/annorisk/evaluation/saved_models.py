@@ -57,7 +57,7 @@ def load_model(path: FilePath) -> FittedModel:
             model.on_common_scale(fit, fit.score(np.full((1, len(model.features)), np.nan, np.float32)))
     except InputError as error:
         raise InputError(str(error), path) from None
-    except (LookupError, TypeError, ValueError) as error:
+    except (AttributeError, LookupError, TypeError, ValueError) as error:
         raise InputError(f"the saved model is damaged ({error!r})", path) from None
     return model
 

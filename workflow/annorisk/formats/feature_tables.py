@@ -6,16 +6,15 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 import pyarrow as pa
-import pyarrow.parquet as pq
 
 from annorisk.errors import InputError
+from annorisk.formats.parquet import is_parquet, open_parquet, parquet_batches
 from annorisk.formats.table import Layout, find_layout, iter_rows, recognise
-from annorisk.formats.text import FilePath, open_input
+from annorisk.formats.text import FilePath
 from annorisk.formats.values import numbers, refuse
 from annorisk.formats.variant_files import KEY_FIELDS, without_stray_start
 
 _PARQUET = "parquet"  # in a layout, for the separator
-_BLOCK_CELLS = 1 << 23
 _TRUTH = {"TRUE": "1", "FALSE": "0", "True": "1", "False": "0", "true": "1", "false": "0"}
 
 
@@ -31,10 +30,9 @@ def gwava_layout(path: FilePath, features: Sequence[str], renamed: Mapping[str, 
 
 def table_layout(path: FilePath, renamed: Mapping[str, str]) -> Layout:
     """Every column. Only a Parquet file may lack the chromosome and position."""
-    with open_input(path) as stream:
-        if stream.read(4) != b"PAR1":
-            return without_stray_start(find_layout(path, KEY_FIELDS, ["chrom", "pos"], renamed, rest=True))
-    names = _parquet(path).schema_arrow.names
+    if not is_parquet(path):
+        return without_stray_start(find_layout(path, KEY_FIELDS, ["chrom", "pos"], renamed, rest=True))
+    names = open_parquet(path).schema_arrow.names
     if len(set(names)) < len(names):
         raise InputError(f"two columns are named {max(names, key=names.count)}", path)
     keys = recognise(names, KEY_FIELDS, renamed)
@@ -50,8 +48,8 @@ def table_rows(layout: Layout) -> Iterator[pd.DataFrame]:
     if layout.separator != _PARQUET:
         yield from iter_rows(layout)
         return
-    file, line = _parquet(layout.path), 1
-    for batch in file.iter_batches(max(_BLOCK_CELLS // layout.width, 1000), use_threads=False):
+    line = 1
+    for batch in parquet_batches(layout.path, layout.width):
         columns = {name: _plain(batch[at], name, layout.path) for name, at in layout.columns.items()}
         yield pa.table({**columns, "line": np.arange(line, line + len(batch))}).to_pandas()
         line += len(batch)
@@ -67,16 +65,6 @@ def feature_values(rows: pd.DataFrame, column: str, path: FilePath) -> pd.Series
     if (huge := values.abs() > np.finfo(np.float32).max).any():
         refuse(rows, huge, column, path, "is too large to learn from")
     return values.astype(np.float32)
-
-
-def _parquet(path: FilePath) -> pq.ParquetFile:
-    try:
-        file = pq.ParquetFile(path)
-    except (pa.ArrowInvalid, OSError) as error:
-        raise InputError(f"the file is cut off or damaged ({error})", path) from None
-    if not file.metadata.num_rows:
-        raise InputError("the table has no rows", path)
-    return file
 
 
 def _plain(values: pa.Array, name: str, path: FilePath) -> pa.Array:

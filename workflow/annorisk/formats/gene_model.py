@@ -67,8 +67,8 @@ def _gff_parts(blocks: Iterable[pd.DataFrame], path: FilePath) -> pd.DataFrame:
         # Ensembl's GFF3 names a gene only on its own line, two levels above the exon.
         by_id = pd.concat(parents).dropna(subset="ID").drop_duplicates("ID").set_index("ID")
         transcripts = table["transcript"][unnamed]
-        genes = transcripts.map(by_id["Parent"]).fillna(transcripts)
-        table.loc[unnamed, "gene"] = genes.map(by_id["Name"]).fillna(genes)
+        genes = transcripts.map(by_id["Parent"]).astype("str").fillna(transcripts)
+        table.loc[unnamed, "gene"] = genes.map(by_id["Name"]).astype("str").fillna(genes)
     return table
 
 

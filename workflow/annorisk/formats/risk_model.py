@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from pydantic import TypeAdapter
 
 from annorisk.errors import InputError
 from annorisk.formats.archive import read_archive, write_archive
@@ -58,9 +59,32 @@ def read_risk_model(path: FilePath) -> RiskModel:
     description, arrays = read_archive(path, KIND, VERSION)
     try:
         parts = description | {name: frame_from_arrays(arrays, name)[columns] for name, columns in _COLUMNS.items()}
-        return RiskModel(**{field.name: parts[field.name] for field in fields(RiskModel)})
-    except (KeyError, ValueError) as error:
+        for field in fields(RiskModel):
+            if field.name not in _COLUMNS:
+                parts[field.name] = TypeAdapter(field.type).validate_python(parts[field.name])
+        model = RiskModel(**{field.name: parts[field.name] for field in fields(RiskModel)})
+        _check_numbers(model)
+    except (KeyError, TypeError, ValueError) as error:
         raise InputError(f"the model is damaged ({error})", path) from None
+    return model
+
+
+def _check_numbers(model: RiskModel) -> None:
+    shares = [model.case_share, *([] if model.prevalence is None else [model.prevalence])]
+    numbers = [
+        [model.intercept, *(term[key] for term in model.terms for key in ("mean", "scale", "weight"))],
+        [high - low for low, high in model.ranges.values()],
+        model.variants[["pos", "frequency", "risk", "genetic", "beyond_ancestry"]],
+        model.unseen["weight"],
+        model.reference,
+    ]
+    if not (all(np.isfinite(np.asarray(part)).all() for part in numbers) and all(0 < share < 1 for share in shares)):
+        raise ValueError("a number is out of range")
+    for term in model.terms:
+        if term["covariate"] not in (model.ranges if term["level"] is None else model.levels):
+            raise ValueError("a term has no covariate")
+    if model.reference.empty:
+        raise ValueError("it has no quantiles")
 
 
 def scoring_weights(model: RiskModel) -> pd.DataFrame:

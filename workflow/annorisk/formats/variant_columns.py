@@ -9,6 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from annorisk.config.base import build_named
+from annorisk.errors import InputError
 from annorisk.formats.text import FilePath
 from annorisk.formats.values import integers, numbers, refuse
 
@@ -79,6 +80,12 @@ def fields_for(wanted: Collection[str], renamed: Mapping[str, str]) -> dict[str,
         # Another column of the file would be another test's.
         chosen -= set(SIGNIFICANCE) - renamed.keys()
     return {field: names for field, names in SPELLINGS.items() if field in chosen}
+
+
+def require_field(field: str, variants: pd.DataFrame, path: FilePath) -> None:
+    if field not in variants:
+        name = "p, −log10 p or z" if field == "mlog10p" else field
+        raise InputError(f"no column for {name}. Name the column under `columns`", path)
 
 
 def build_mentioned(text: str) -> str | None:

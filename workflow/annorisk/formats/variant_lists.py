@@ -7,11 +7,11 @@ from pathlib import Path
 
 import pandas as pd
 import pyarrow as pa
-import pyarrow.parquet
 
 from annorisk.errors import InputError
 from annorisk.formats import gwas_catalog, vcf_sites
 from annorisk.formats.cadd_rows import row_preference
+from annorisk.formats.parquet import is_parquet, open_parquet, parquet_batches
 from annorisk.formats.table import Layout, find_layout, iter_rows, positional_layout, recognise
 from annorisk.formats.text import head_lines
 from annorisk.formats.values import integers, numbers
@@ -38,7 +38,7 @@ class _Request:
 
 def open_variant_list(path: str, renamed: Mapping[str, str], wanted: Collection[str] = ()) -> VariantList:
     """`wanted` names fields of `variant_columns.SPELLINGS` to read besides a variant's identity."""
-    if path.endswith(".parquet"):
+    if is_parquet(path):
         return _parquet(_Request(path, renamed, wanted, []))
     request = _Request(path, renamed, wanted, head_lines(path))
     return next(found for reader in _FORMATS if (found := reader(request)))
@@ -106,16 +106,23 @@ def _table(request: _Request) -> VariantList:
 
 
 def _parquet(request: _Request) -> VariantList:
-    try:
-        table = pyarrow.parquet.read_table(request.path)
-    except (pa.ArrowException, OSError) as error:
-        raise InputError(f"not a whole Parquet file ({error})", request.path) from None
-    places = recognise(table.column_names, fields_for(request.wanted, request.renamed), request.renamed)
+    names = open_parquet(request.path).schema_arrow.names
+    places = recognise(names, fields_for(request.wanted, request.renamed), request.renamed)
     if absent := [column for field, column in request.renamed.items() if field not in places]:
         raise InputError(f"there is no column {absent[0]}", request.path)
-    _require_identity(places, table.column_names, request.path, None)
-    rows = pa.table({field: table.column(at).cast(pa.string()) for field, at in places.items()}).to_pandas()
-    return VariantList([typed(rows.assign(line=range(1, len(rows) + 1)), request.path)])
+    _require_identity(places, names, request.path, None)
+    return VariantList(_parquet_variants(request.path, places, len(names)))
+
+
+def _parquet_variants(path: str, places: Mapping[str, int], width: int) -> Iterator[pd.DataFrame]:
+    line = 1
+    for batch in parquet_batches(path, width):
+        try:
+            rows = pa.table({field: batch[at].cast(pa.large_string()) for field, at in places.items()}).to_pandas()
+        except pa.ArrowException as error:
+            raise InputError(f"a column holds neither numbers nor text ({error})", path) from None
+        yield typed(rows.assign(line=range(line, line + len(rows))), path)
+        line += len(rows)
 
 
 _FORMATS: tuple[Callable[[_Request], VariantList | None], ...] = (_catalog, _vcf, _ucsc_array, _bed, _bim, _table)

@@ -39,7 +39,7 @@ def load_cohort(
     paths = cohort.genotypes.paths(chromosomes)
     phenotypes = read_phenotypes(cohort)
     first = open_genotypes(paths[0])
-    kept, notes = _matched(phenotypes, first.samples, cohort.phenotypes.file[0])
+    kept, notes = matched_people(phenotypes, first.samples, cohort.phenotypes.file[0])
     table, calls = read_calls(paths, list(phenotypes.samples[kept]), own_field=cohort.variants is None)
     _check_build(table, build, paths[0])
 
@@ -98,7 +98,7 @@ def read_calls(paths: Sequence[str], samples: Sequence[str], own_field: bool) ->
     return pd.concat(tables, ignore_index=True), Calls.joined(parts)
 
 
-def _matched(phenotypes: Phenotypes, genotyped: list[str], path: str) -> tuple[np.ndarray, list[str]]:
+def matched_people(phenotypes: Phenotypes, genotyped: list[str], path: str) -> tuple[np.ndarray, list[str]]:
     """Which of the table's people have both genotypes and a status."""
     present, known = phenotypes.samples.isin(genotyped), (phenotypes.status >= 0).all(axis=0)
     if not present.any():

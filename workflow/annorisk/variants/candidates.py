@@ -9,7 +9,7 @@ from annorisk.config.genome import MHC
 from annorisk.config.reference import Genome
 from annorisk.config.sources import Source
 from annorisk.errors import InputError
-from annorisk.formats.variant_columns import PROPERTIES, SIGNIFICANCE
+from annorisk.formats.variant_columns import PROPERTIES, SIGNIFICANCE, require_field
 from annorisk.variants.chromosomes import genome_position
 from annorisk.variants.genes import in_exon
 from annorisk.variants.hits import as_it_stood, is_substitution, qualifying
@@ -71,8 +71,7 @@ class Collector:
 
     def _labelled(self, source: Source) -> pd.DataFrame:
         rows = read_variants(source, self.genome, (*PROPERTIES, "label", "match_group"))
-        if "label" not in rows:
-            raise InputError("no column for label. Name the column under `columns`", source.file[0])
+        require_field("label", rows, source.file[0])
         self.ledger.enter(rows)
         rows = self.ledger.drop(rows, ~rows["label"].isin((0, 1)), "no label")
         rows = self._outside_exons(self._in_scope(self.ledger.drop_unusable(rows), "labelled"))

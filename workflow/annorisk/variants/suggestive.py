@@ -8,8 +8,7 @@ import pandas as pd
 from annorisk.config.reference import Genome, Ld
 from annorisk.config.replication import Replication
 from annorisk.config.sources import Source
-from annorisk.errors import InputError
-from annorisk.formats.variant_columns import SIGNIFICANCE
+from annorisk.formats.variant_columns import SIGNIFICANCE, require_field
 from annorisk.variants.hits import at_most, below
 from annorisk.variants.ledger import Ledger
 from annorisk.variants.lookup import match_variants
@@ -71,8 +70,7 @@ def _rows_about(earlier: pd.DataFrame, source: Source, genome: Genome) -> pd.Dat
 
 def _with_p(source: Source, genome: Genome) -> Iterator[pd.DataFrame]:
     for block in iter_variants(source, genome, SIGNIFICANCE):
-        if "mlog10p" not in block:
-            raise InputError("no column for p, −log10 p or z. Name the column under `columns`", source.file[0])
+        require_field("mlog10p", block, source.file[0])
         yield with_alleles(block)
 
 
