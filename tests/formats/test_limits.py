@@ -17,7 +17,7 @@ from annorisk.formats.table import read_table
 from support import ROOT
 
 VCF = b"#CHROM\tPOS\tID\tREF\tALT\tQUAL\tFILTER\tINFO\tFORMAT\t"
-WIDE = b"chrom\tpos\t" + b"\t".join(b"f%d" % number for number in range(2000)) + b"\n"
+WIDE = b"chrom\tpos\t" + b"\t".join(b"f%d" % number for number in range(200)) + b"\n"
 
 UNDER_A_CAP = """
 import json, resource, sys

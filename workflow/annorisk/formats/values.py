@@ -20,7 +20,7 @@ _WITH_THOUSANDS = {
 _WITH_DECIMALS = {".": r"[+−-]?[\d, '\xa0]*\.\d+(?:[eE][+-]?\d+)?", ",": r"[+−-]?[\d. '\xa0]*,\d+(?:[eE][+-]?\d+)?"}
 _EITHER = r"[+-]?[1-9]\d{0,2}[.,]\d{3}"  # 1,234 or 1.234
 _IN_DOUBT = "could have a decimal mark or a thousands separator: save it with decimal points and no such separators"
-_SAMPLE_ROWS = 50
+_SAMPLE_SIZE = 50
 
 
 def numbers(table: pd.DataFrame, column: str, path: FilePath, lenient: bool = False) -> pd.Series:
@@ -57,13 +57,13 @@ def _decimal_marks(text: pd.Series) -> set[str]:
 
 
 def _marks_beside(table: pd.DataFrame, column: str) -> set[str]:
-    others = table.head(_SAMPLE_ROWS).drop(columns=column).select_dtypes("str")
+    others = table.iloc[:_SAMPLE_SIZE, :_SAMPLE_SIZE].drop(columns=column, errors="ignore").select_dtypes("str")
     return _decimal_marks(pd.Series(others.to_numpy().ravel(), dtype="str"))
 
 
 def _has_only_thousands_points(text: pd.Series) -> bool:
     """Whether each point could be a thousands separator. The first rows settle that for nearly every column."""
-    for part in map(pa.array, (text.head(_SAMPLE_ROWS), text)):
+    for part in map(pa.array, (text.head(_SAMPLE_SIZE), text)):
         pointed = part.filter(pc.match_substring(part, "."))
         if not (len(pointed) and pc.all(pc.match_substring_regex(pointed, f"^{_EITHER}$")).as_py()):
             return False
