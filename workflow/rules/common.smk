@@ -89,6 +89,9 @@ def one_of(names):
 
 
 def begin_run():
+    if workflow.local_exec:
+        # Meant to spare a cluster. Each finished job leaves it a timer that plans all ready jobs anew every second.
+        workflow.scheduler.job_rate_limiter = None
     try:
         with explaining_full_disk():
             prepare_folders()
