@@ -6,7 +6,7 @@ The panel is any genotype file that annorisk reads, with `{chrom}` in its path.
 """
 
 import argparse
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -117,7 +117,11 @@ class Trials:
             true = chance**power / np.mean(chance**power)
             true /= max(error(true) / ALPHA, 1)
             outcome[f"true {power}"] = loci(p / true[near] <= self.threshold)[0]
-        for name, count in {"fdr": lambda passing: sum(loci(passing)), "fdr_of_variants": np.count_nonzero}.items():
+        counters: dict[str, Callable[[np.ndarray], int]] = {
+            "fdr": lambda passing: sum(loci(passing)),
+            "fdr_of_variants": lambda passing: int(passing.sum()),
+        }
+        for name, count in counters.items():
             true, false = loci(p / weights[near] <= fdr_threshold(p / weights[near], count, len(scan), FDR))
             outcome[name] = false / max(true + false, 1)
         return outcome

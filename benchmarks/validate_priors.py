@@ -12,6 +12,7 @@ import tempfile
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from statistics import fmean
 
 import numpy as np
 import pandas as pd
@@ -140,8 +141,8 @@ def susie_sets(loci: list[Locus], priors: list[np.ndarray]) -> list[list[np.ndar
 
 def measured(loci: list[Locus], sets: list[np.ndarray]) -> dict[str, float]:
     found = [(locus, members) for locus, members in zip(loci, sets, strict=False) if len(members)]
-    coverage = np.mean([locus.causal in members for locus, members in found])
-    return {"loci": len(found), "size": np.mean([len(members) for _, members in found]), "coverage": coverage}
+    coverage = fmean(locus.causal in members for locus, members in found)
+    return {"loci": len(found), "size": fmean(len(members) for _, members in found), "coverage": coverage}
 
 
 def scenarios(

@@ -77,6 +77,9 @@ score:
     file: resources/demo/daner_PGC_SCZ52_0513a.hq2.gz
     discover: true
     locus_gap_bp: 50000  # the simulated chromosomes are short, and their signals close together
+    exports: [tabix, polyfun, susie, ldsc, regenie]
+    prior_model: hgmd/gagliano/elastic_net
+    sample_size: 82315
 
 cohorts:
   simulated_exomes:

@@ -82,7 +82,8 @@ def test_perfect_ld_lets_no_more_false_loci_through():
     learnt = learn_weights(scan, 5e-8, GAP)
     best = learnt.of(scan).reshape(-1, 4).max(axis=1)
     assert (best * learnt.ld_cost[scan.rank[::4]]).mean() > 1.3
-    assert 0.9 < best.mean() < 1.03
+    # True signals among the weak peaks make the cost err on the safe side.
+    assert 0.8 < best.mean() <= 1
 
 
 @pytest.mark.parametrize("changes", [{"enrichment": -1}, {"enrichment": 0}, {"signals": 0}, {"chromosomes": 1}])

@@ -39,8 +39,8 @@ def test_on_real_ld_the_error_holds_and_useful_scores_gain():
     panel = SHARED / "variants/genotypes_1000g_eur/1000G.EUR.{chrom}.bed"
     trials = script["Trials"](LdBlocks.of(script["chromosomes_of"](str(panel))), seed=7)
     useless, useful, low_ld = (
-        script["summary"](pd.DataFrame(trials.of(script["SCENARIOS"][name], 12)))
-        for name in ("useless", "enrichment 1.0", "low LD favoured")
+        script["summary"](pd.DataFrame(trials.of(script["SCENARIOS"][name], runs)))
+        for name, runs in {"useless": 12, "enrichment 1.0": 60, "low LD favoured": 12}.items()
     )
     assert useless["gain"] > -0.02
     assert useful["share_of_true"] > 0.7

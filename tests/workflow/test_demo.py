@@ -1,11 +1,13 @@
 """The demo finds its planted truth."""
 
+import subprocess
 import zipfile
 
 import pandas as pd
 import pytest
 
-from support import planned_jobs, run_workflow
+from consumers import read_ldsc, read_polyfun, read_regenie, read_susie, tabix
+from support import needs, planned_jobs, run_workflow
 
 pytestmark = pytest.mark.xdist_group("demo")
 
@@ -49,6 +51,27 @@ def test_the_top_quartile_replicates_more_often(demo):
     assert len(tests) == 3
     assert (tests["top_replicated"] / tests["top_n"] > tests["bottom_replicated"] / tests["bottom_n"]).all()
     assert (tests["p"] < 0.01).all()
+
+
+@needs("plink1.9", "tabix")
+def test_each_export_meets_its_consumers_rules_and_agrees_with_the_others(demo):
+    exports, scores = (
+        demo / "results/demo/exports/later_gwas",
+        pd.read_table(demo / "results/demo/scores/later_gwas.tsv.gz"),
+    )
+    priors = read_polyfun(exports / "polyfun.tsv.gz").set_index("SNP")["SNPVAR"]
+    assert list(read_susie(exports / "susie_prior_weights.txt", len(scores))) == list(priors[scores["id"]])
+    genes = read_regenie(exports)
+    assert list(genes["weight"]) == pytest.approx(list(priors[genes["id"]] / 10), rel=1e-5)
+    weights = genes.groupby("category")["weight"].mean()
+    assert weights["coding"] > weights["intronic"]
+
+    scores = scores.query("chrom == 22").dropna(subset="score").set_index("pos")
+    assert [int(row[1]) for row in tabix(exports / "scores.tsv.gz", "22")] == sorted(scores.index)
+    plink = ["plink1.9", "--vcf", "resources/demo/ALL.chr22.simulated.genotypes.vcf.gz", "--memory", "100"]
+    subprocess.run([*plink, "--double-id", "--make-just-bim"], cwd=demo, check=True, capture_output=True)
+    ranks = read_ldsc(exports / "ldsc/annorisk.22.annot.gz", demo / "plink.bim").set_index("BP")["annorisk_rank"]
+    assert list(ranks[scores.index]) == pytest.approx(list(scores["percentile"] / 100), abs=1e-3)
 
 
 def test_the_report_says_simulated_and_nothing_is_left_to_do(demo):

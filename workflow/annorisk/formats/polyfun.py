@@ -11,8 +11,6 @@ from annorisk.formats.store import write_table
 from annorisk.formats.text import FilePath
 from annorisk.variants.chromosomes import chromosome_rank, genome_position
 
-FLOOR = 0.01  # of the largest SNPVAR, as in PolyFun's own priors
-
 
 def write_polyfun(blocks: Iterable[pd.DataFrame], path: FilePath, source: str, sample_size: int | None) -> Counts:
     """In the input's order, each variant once. `blocks` is read twice, and `source` is named in messages."""
@@ -20,7 +18,7 @@ def write_polyfun(blocks: Iterable[pd.DataFrame], path: FilePath, source: str, s
     for block in blocks:
         rows = block[_is_usable(block)]
         total += len(block)
-        parts.append(rows[["n", "z", "weight"]].astype(np.float32).assign(key=_keys(rows)))
+        parts.append(rows[["n", "z"]].astype(np.float32).assign(key=_keys(rows)))
     usable = pd.concat(parts)
     del parts
     if usable.empty:
@@ -35,13 +33,13 @@ def write_polyfun(blocks: Iterable[pd.DataFrame], path: FilePath, source: str, s
     kept = np.zeros(total, bool)
     kept[usable.index] = True
     kept[_repeats(usable)] = False
-    usual_n, floor = usable["n"][usable["n"] > 0].median(), FLOOR * usable["weight"].max()
+    usual_n = usable["n"][usable["n"] > 0].median()
 
     def tables() -> Iterator[pd.DataFrame]:
         for block in blocks:
             rows = block[kept[block.index]]
             n = sample_size or rows["n"].where(rows["n"] > 0, usual_n).round().astype(np.int64)
-            yield _table(rows).assign(SNPVAR=rows["weight"].clip(lower=floor).astype(np.float32), Z=rows["z"], N=n)
+            yield _table(rows).assign(SNPVAR=rows["weight"], Z=rows["z"], N=n)
 
     write_table(tables(), path)
     return {

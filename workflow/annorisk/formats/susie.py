@@ -25,7 +25,7 @@ def write_susie(blocks: Iterable[pd.DataFrame], vector: FilePath, keyed: FilePat
         def tables() -> Iterator[pd.DataFrame]:
             for block in blocks:
                 append_rows(block[["weight"]], file)
-                counts.update({"written": len(block), "with the neutral weight": int((~block["weighed"]).sum())})
+                counts["written"] += len(block)
                 table = block[list(_KEYED)].rename(columns=_KEYED).astype({"pos": "Int64", "weighed": "int8"})
                 yield table.assign(pos=table["pos"].mask(table["pos"] == 0))
 

@@ -42,7 +42,7 @@ def fit_prior_model(
     model = calibrated_model(sets, variants, classifier, candidates, seed, threads)
     source, kind = variants.attrs["title"], variants.attrs["kind"]
     # With `controls_within_bp`, the Catalog's hits are of another kind.
-    from_catalog = kind == "catalogue" or source.startswith("GWAS Catalog")
+    from_catalog = kind == "catalogue" or "GWAS Catalog" in source.partition(" against ")[0]
     model.about |= declaration | {"source": source, "kind": kind, "from_catalog": from_catalog}
     return model
 

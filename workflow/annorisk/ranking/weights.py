@@ -66,7 +66,8 @@ def learn_weights(scan: Scan, threshold: float, gap_bp: int) -> Weights:
         evidence = np.log(peaks.boost[strong] / costs).sum(axis=0)
         if evidence.max() >= LEAST_EVIDENCE:
             choice[rank] = min(round(STEEPER * evidence.argmax()), len(STRENGTHS) - 1)
-        ld_cost[rank], signals[rank] = costs[choice[rank]], strong.sum()
+            ld_cost[rank] = costs[choice[rank]]
+        signals[rank] = strong.sum()
     return Weights(candidates[np.arange(RANKS), :, choice] / ld_cost[:, None], STRENGTHS[choice], ld_cost, signals)
 
 

@@ -107,7 +107,7 @@ def _add_loci(section: Section, name: str, loci: pd.DataFrame) -> None:
             "Weighted p": [p_text(value, 1) for value in shown["weighted_mlog10p"]],
             "Weight": [number(value, 2) for value in shown["weight"]],
             "Percentile": [number(value, 1) for value in shown["percentile"]],
-            "Driven by": shown["drivers"],
+            "Driven by": shown["drivers"].str.replace(",", ", "),
         }
     )
     keys = {"Position": shown["locus"], "p": -shown["mlog10p"], "Weighted p": -shown["weighted_mlog10p"]}

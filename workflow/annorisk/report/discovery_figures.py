@@ -33,13 +33,16 @@ def manhattan_figure(points: pd.DataFrame, loci: pd.DataFrame, threshold: float)
     widths = extent["max"] - extent["min"]
     padded = widths + widths.sum() / 300
     offset = padded.cumsum() - padded - extent["min"]
+
+    def along_genome(rows: pd.DataFrame) -> pd.Series:
+        return rows["pos"] + offset.reindex(rows["chrom"]).to_numpy()
+
     shaded = points["chrom"].isin(extent.index[1::2])
     for colour, rows in (("#b4bcc4", points[~shaded]), ("#7d8791", points[shaded])):
-        at = rows["chrom"].map(offset) + rows["pos"]
-        axes.plot(at, rows["mlog10p"], "o", color=colour, markersize=1.6, mew=0, rasterized=True)
+        axes.plot(along_genome(rows), rows["mlog10p"], "o", color=colour, markersize=1.6, mew=0, rasterized=True)
     for status, look in STATUS_LOOKS.items():
         if len(rows := loci[loci["status"] == status]):
-            at, label = rows["chrom"].map(offset) + rows["pos"], f"{status.capitalize()} ({len(rows):,})"
+            at, label = along_genome(rows), f"{status.capitalize()} ({len(rows):,})"
             axes.plot(at, rows["mlog10p"].clip(upper=CEILING), linestyle="", label=label, **look)
     axes.axhline(-np.log10(threshold), **style.GUIDE)
     axes.set_xticks(offset + extent.mean(axis=1), extent.index, size=6 if len(extent) > 12 else 7)

@@ -18,10 +18,11 @@ def exports_section(
     counts: Mapping[str, Mapping[str, int]],
     ranking: ModelName,
     prior: About | None,
+    weights: pd.Series | None,
     waiting: Sequence[str] = (),
     simulated: bool = False,
 ) -> Section:
-    """`counts` holds what each tool's writer returned, and `prior` is the `about` of the model for priors."""
+    """`counts` holds what each tool's writer returned. `prior` is the `about` of the model that gave `weights`."""
     section = Section(f"Exports: {name}", order=66, simulated=simulated)
     rows = [
         {
@@ -35,8 +36,13 @@ def exports_section(
     section.table(pd.DataFrame(rows), f"In exports/{name}/ of the results folder.")
     if any(not EXPORTS[tool].takes_priors for tool in counts):
         section.text(f"Scores and ranks come from the model that ranks {name}: {'/'.join(ranking)}.")
-    if prior:
+    if prior and weights is not None:
         _describe_prior(section, prior)
+        if unweighed := int(weights.isna().sum()):
+            say = section.warning if unweighed > len(weights) / 2 else section.text
+            say(
+                f"{unweighed:,} of {len(weights):,} rows have no place or annotations, and got the others' mean weight."
+            )
     if waiting:
         tools = listing([EXPORTS[tool].label for tool in waiting])
         section.warning(f"Nothing was written for {tools}: the model for priors waits for a missing file.")

@@ -46,21 +46,17 @@ def prior_declarations(wildcards):
     return [SET_DECLARATION.format(annotations=name) for name in dict(prior_candidates(wildcards))]
 
 
+def prior_annotations(wildcards):
+    return model_files(ModelName(wildcards.classifier, wildcards.annotations, wildcards.model))
+
+
 def prior_model(wildcards):
     return PRIOR_MODEL.format(**study.prior_model(wildcards.name)._asdict())
 
 
-def prior_model_if_used(wildcards):
+def prior_files(wildcards):
     is_used = any(EXPORTS[tool].takes_priors for tool in ready_exports(wildcards.name))
-    return [prior_model(wildcards)] if is_used else []
-
-
-def own_build(wildcards):
-    return study.score[wildcards.name].build or study.build
-
-
-def is_lifted(wildcards):
-    return own_build(wildcards) != study.build
+    return [prior_model(wildcards), PRIOR_WEIGHTS.format(name=wildcards.name)] if is_used else []
 
 
 def first_scored_file(wildcards):
