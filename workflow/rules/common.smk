@@ -75,13 +75,18 @@ def genome_for(*settings):
     return {"build": study.build, "chromosomes": study.chromosomes, "chains": plain(chains_for(*settings))}
 
 
+def megabytes(*paths):
+    """Snakemake's own `input.size_mb` cannot be asked while it builds its report."""
+    return sum(Path(path).stat().st_size for path in paths) / 1e6
+
+
 def memory(base_mb, per_input_mb=0, most_mb=float("inf")):
     """A job's memory, which follows the size of its inputs and grows with each attempt."""
-    return lambda wildcards, input, attempt: attempt * int(min(base_mb + per_input_mb * input.size_mb, most_mb))
+    return lambda wildcards, input, attempt: attempt * int(min(base_mb + per_input_mb * megabytes(*input), most_mb))
 
 
 def minutes(base, per_input_gb=0):
-    return lambda wildcards, input, attempt: attempt * int(base + per_input_gb * input.size_mb / 1000)
+    return lambda wildcards, input, attempt: attempt * int(base + per_input_gb * megabytes(*input) / 1000)
 
 
 def one_of(names):

@@ -21,8 +21,8 @@ rule compute_ld:
         ENVIRONMENT
     threads: 1
     resources:
-        mem_mb=lambda wildcards, input, attempt: attempt * min(600 + 8 * int(input.size_mb), 4000),
-        runtime=lambda wildcards, input, attempt: attempt * (5 + int(input.size_mb) // 100),
+        mem_mb=memory(600, 8, most_mb=4000),
+        runtime=minutes(5, 10),
     params:
         inputs=lambda wildcards: plain(LD_INPUTS[wildcards.chrom]),
     script:

@@ -15,8 +15,8 @@ rule index_track:
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=lambda wildcards, input, attempt: attempt * int(min(500 + 30 * input.size_mb, 2000)),
-        runtime=lambda wildcards, input, attempt: attempt * (5 + int(input.size_mb) // 100),
+        mem_mb=memory(500, 30, most_mb=2000),
+        runtime=minutes(5, 10),
     params:
         reading=lambda wildcards: plain(READINGS[wildcards.key]),
     script:

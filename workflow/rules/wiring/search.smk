@@ -24,7 +24,3 @@ def search_minutes(sources):
         return attempt * int(5 + per_mb * megabytes(input.variants) + streamed_mb / 100)
 
     return estimate
-
-
-def megabytes(path):
-    return Path(path).stat().st_size / 1e6
