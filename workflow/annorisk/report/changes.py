@@ -34,13 +34,13 @@ def changes_section(date: str, before: Facts, now: Facts) -> Section:
     # Another setting may come to name the same file.
     moved["inputs"] = [move for move in moved["inputs"] if _content(move.before) != _content(move.now)]
     section = Section("What moved since the last run", [_causes(date, moved), *_effects(moved["aucs"])], order=80)
-    section.text(f"Compared with the run of {date}. What is not listed stayed the same.")
+    section.text(f"Compared with the run of {date}. Inputs, counts and AUCs that are not listed stayed the same.")
     tables = {
         "Inputs": [_input_row(move) for move in moved["inputs"]],
         "Settings": [_value_row("Setting", move) for move in moved["settings"]],
         "Software": [_value_row("Software", move) for move in moved["software"]],
-        "Counts": [_count_row(move) for move in moved["counts"]],
         "AUCs": [_auc_row(move) for move in moved["aucs"]],
+        "Counts": [_count_row(move) for move in moved["counts"]],
     }
     for title, rows in tables.items():
         if len(rows) > _FOLD_ABOVE_ROWS:
@@ -48,7 +48,7 @@ def changes_section(date: str, before: Facts, now: Facts) -> Section:
         else:
             section.table(pd.DataFrame(rows), title)
     if moved["aucs"]:
-        section.text("A change of AUC is no test: the two runs may have been measured on different rows.")
+        section.text("A change of AUC is no test: new hits or a new seed also mean a new draw of controls.")
     return section
 
 
