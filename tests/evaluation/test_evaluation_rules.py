@@ -5,6 +5,14 @@ from fabricated import labelled_variants, outcome
 from support import run_workflow
 
 RULES = ["evaluate_classifier", "gather_tables", "report_classifier", "report_page"]
+# The page waits for every result, though it reads none of these.
+NOT_READ = [
+    "variants/mine/held_out.tsv.gz",
+    "tables/dropped.tsv.gz",
+    "predictions/mine/tracks/elastic_net/held_out.tsv.gz",
+    "predictions/mine/confounders/baseline/held_out.tsv.gz",
+    "models/mine/tracks/elastic_net/held_out.npz",
+]
 CONFIG = {
     "classifiers": {"mine": {"hits": "input.tsv", "controls": "input.tsv"}},
     "annotations": {"tracks": {"tracks": {"dnase": "input.tsv"}}},
@@ -22,6 +30,9 @@ def test_fits_become_tables_a_page_and_snakemakes_report(tmp_path):
     write_frame(baseline.scores, work / "fits/confounders/baseline.scores.parquet")
     write_frame(model.scores.iloc[300:], work / "fits/tracks/elastic_net.scores.parquet")
     write_frame(model.importances, work / "fits/tracks/elastic_net.importance.parquet")
+    for file in NOT_READ:
+        (tmp_path / "results" / file).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / "results" / file).touch()
     targets = ["--allowed-rules", *RULES, "--force", "results/report.html", "results/tables/auc.tsv"]
     run_workflow(tmp_path, CONFIG, *targets)
 
