@@ -8,7 +8,7 @@ from pathlib import Path
 from pydantic import BaseModel
 
 from annorisk.config.base import walk
-from annorisk.config.inputs import opening_message
+from annorisk.config.inputs import opening_message, verify_checksums
 from annorisk.config.loading import load_study
 from annorisk.config.sources import Source, is_url
 from annorisk.digests import code_digest, digest
@@ -22,7 +22,9 @@ def refuse(message):
 
 
 try:
-    study = load_study(config, workflow.configfiles)
+    study = load_study(config, CONFIG_FILES)
+    if IS_MODULE and workflow.is_main_process:  # Snakemake ignores a module's `onstart`
+        verify_checksums(study)
 except InputError as error:
     refuse(error)
 

@@ -17,8 +17,8 @@ if study.simulated and SIMULATED_FILES:
         conda:
             ENVIRONMENT
         resources:
-            mem_mb=1000,
-            runtime=5,
+            mem_mb=memory(1000),
+            runtime=minutes(5),
         params:
             seed=study.seed,
             code=code("simulate_genome"),

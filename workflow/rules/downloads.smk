@@ -20,5 +20,5 @@ rule download:
         url=lambda wildcards: download_of(wildcards).url,
         sha256=lambda wildcards: download_of(wildcards).sha256 or "",
     shell:
-        'PYTHONPATH="$ANNORISK_WORKFLOW" "$ANNORISK_PYTHON" -m annorisk.formats.download'
+        'PYTHONPATH="$ANNORISK_PATH" "$ANNORISK_PYTHON" -m annorisk.formats.download'
         " --sha256={params.sha256:q} --log={log:q} -- {params.url:q} {output:q}"

@@ -21,8 +21,8 @@ if study.reference.genes:
         conda:
             ENVIRONMENT
         resources:
-            mem_mb=2000,
-            runtime=10,
+            mem_mb=memory(2000),
+            runtime=minutes(10),
         params:
             build=_genes.build or study.build,
             genome=_genome,

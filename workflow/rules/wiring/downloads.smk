@@ -4,7 +4,7 @@
 import os
 
 # Not `params`, where a reinstall in another folder would count as a change.
-os.environ.update(ANNORISK_PYTHON=sys.executable, ANNORISK_WORKFLOW=str(WORKFLOW))
+os.environ.update(ANNORISK_PYTHON=sys.executable, ANNORISK_PATH=os.pathsep.join(sys.path))
 
 
 def download_of(wildcards):
