@@ -38,7 +38,7 @@ def real_matrix(name: str, scratch: Path) -> tuple[NDArray[np.float32], NDArray[
         study = load_study(yaml.safe_load((STUDIES / f"{file}.yaml").read_text()))
         genome = Genome(build=study.build, chromosomes=study.chromosomes, chains=study.chains)
         labelling, ledger = study.classifiers[classifier].labelling(), Ledger(lambda dropped: None, classifier)
-        genes = read_gene_model(study.reference.genes.file, study.build)
+        genes = read_gene_model(study.reference.genes.file, study.build) if study.reference.genes else None
         candidates = prune(*Collector(labelling, genome, genes, ledger).collect(classifier), None, study.ld, ledger)
         variants = draw(
             candidates, classifier, "paper", labelling.controls_per_hit, labelling.match, study.seed, ledger

@@ -54,7 +54,7 @@ def same_fit(net: ElasticNet, fits: NDArray, X: NDArray, y: NDArray) -> bool:
     """Among those alphas the same one wins, and our objective there is as low as glmnet's."""
     _, alpha, lambda_, _, intercept, *slopes = fits[fits[:, 3].argmin()]
     if len(fits) < len(ALPHAS):
-        net = ElasticNet(fits[:, 1]).fit(X, y)
+        net = ElasticNet(fits[:, 1].tolist()).fit(X, y)
     weights = balanced_weights(y == 1)
     sd = np.sqrt([weights @ (column - weights @ column) ** 2 for column in X.T])
 

@@ -17,6 +17,7 @@ from sklearn.tree import DecisionTreeClassifier
 from annorisk.models.forest import BalancedForest
 from harness import ROOT, Result, measure, run_command
 from matrices import ROW_FACTORS, SHAPES, simulate, study_matrix
+from real_matrices import real_matrices
 
 PEER_PYTHON = ROOT / "benchmarks" / ".venv" / "bin" / "python"
 ROWS_SCORED = 1_000_000
@@ -53,17 +54,19 @@ print(time.process_time() - start, *scores)
 
 def run(size: str, scratch: Path) -> Iterator[Result]:
     BalancedForest(n_trees=1).fit(*simulate(500, 14)).predict(np.zeros((1, 14)))  # loads the kernels
-    for shape in SHAPES:
-        yield fit_and_predict(shape, size, scratch)
+    # A shape's rows train the forest, and two thirds as many test it, as in the study's split.
+    for shape, (rows, columns) in SHAPES.items():
+        yield fit_and_predict(shape, *simulate(int(rows * ROW_FACTORS[size]) * 5 // 3, columns), size, scratch)
+    for name, X, y in real_matrices(size, scratch):
+        order = np.random.default_rng(0).permutation(len(y))
+        yield fit_and_predict(name, X[order], y[order], size, scratch)
     yield score_many(size)
 
 
-def fit_and_predict(shape: str, size: str, scratch: Path) -> Result:
-    """The shape's rows train the forest, and two thirds as many test it, as in the study's split."""
-    rows, columns = int(SHAPES[shape][0] * ROW_FACTORS[size]), SHAPES[shape][1]
-    X, y = simulate(rows * 5 // 3, columns)
+def fit_and_predict(name: str, X: NDArray, y: NDArray, size: str, scratch: Path) -> Result:
+    rows, columns = len(X) * 3 // 5, X.shape[1]
     train, test = X[:rows], X[rows:]
-    ours = measure(lambda: BalancedForest().fit(train, y[:rows]).predict_proba(test)[:, 1], repeats=2)
+    ours = measure(lambda: BalancedForest().fit(train, y[:rows]).predict_proba(test)[:, 1], repeats=3)
 
     train.tofile(scratch / "train")
     test.tofile(scratch / "test")
@@ -73,13 +76,15 @@ def fit_and_predict(shape: str, size: str, scratch: Path) -> Result:
     if PEER_PYTHON.exists():
         commands["imbalanced-learn"] = [str(PEER_PYTHON), "-c", IMBALANCED_LEARN]
     printed = {
-        peer: np.array(run_command(*command, str(columns), str(y[:rows].sum()), cwd=scratch).value.split(), float)
+        peer: np.array(
+            run_command(*command, str(columns), str(np.bincount(y[:rows]).min()), cwd=scratch).value.split(), float
+        )
         for peer, command in commands.items()
     }
     fastest = min(printed, key=lambda peer: printed[peer][0])
     reseeded = BalancedForest(random_state=1).fit(train, y[:rows]).predict_proba(test)[:, 1]
     agrees = all(alike(y[rows:], ours.value, reseeded, numbers[1:]) for numbers in printed.values())
-    return Result(f"forest_{shape}", size, fastest, printed[fastest][0], ours.seconds, ours.peak_mib, agrees)
+    return Result(f"forest_{name}", size, fastest, printed[fastest][0], ours.seconds, ours.peak_mib, agrees)
 
 
 def score_many(size: str) -> Result:
@@ -109,5 +114,5 @@ def scikit_learn_forest(X: NDArray, y: NDArray) -> RandomForestClassifier:
 def alike(labels: NDArray, ours: NDArray, reseeded: NDArray, theirs: NDArray) -> bool:
     """Forests are random. A peer's scores may differ from ours about as much as another seed's do."""
     auc_gap = abs(roc_auc_score(labels, ours) - roc_auc_score(labels, theirs))
-    auc_error = np.sqrt(1 / (12 * labels.sum()))
+    auc_error = np.sqrt(1 / (12 * np.bincount(labels).min()))
     return bool(auc_gap < 2 * auc_error and np.abs(ours - theirs).mean() < 1.5 * np.abs(ours - reseeded).mean())

@@ -55,7 +55,7 @@ def training_rows(X: NDArray, y: NDArray) -> tuple[NDArray, NDArray, NDArray]:
 
 def e1071(rows: NDArray, is_hit: NDArray, folds: NDArray, scratch: Path) -> tuple[NDArray, str]:
     """Its time grows with the square of the rows or faster, so on many it runs a part of the grid."""
-    if len(rows) < 5_000:
+    if len(rows) < 2_000:
         part, peer = (FOLDS, len(COSTS)), "e1071"
     elif len(rows) < 20_000:
         part, peer = (1, len(COSTS)), "e1071, scaled from 1 of 10 folds"

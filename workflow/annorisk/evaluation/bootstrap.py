@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 SAMPLES = 2000
-SAMPLES_AT_ONCE = 32
+SAMPLES_AT_ONCE = 64
 
 
 class Bootstrap:

@@ -3,6 +3,8 @@
 import numpy as np
 from numba import njit
 
+from annorisk.compiling import kernel
+
 
 @njit(inline="always")
 def _scramble(state: np.uint64) -> np.uint64:
@@ -12,7 +14,7 @@ def _scramble(state: np.uint64) -> np.uint64:
     return state ^ (state >> np.uint64(31))
 
 
-@njit("void(uint64, int64[::1], int64[:, ::1], uint8[:, ::1])", cache=True, nogil=True)
+@kernel("void(uint64, int64[::1], int64[:, ::1], uint8[:, ::1])")
 def tally_draws(state: np.uint64, sizes: np.ndarray, draws: np.ndarray, counts: np.ndarray) -> None:
     """Spread `draws` (samples × runs) over the runs of rows of `counts`, whose `sizes` are powers of two up to 256."""
     first = np.uint64(0)
@@ -27,7 +29,7 @@ def tally_draws(state: np.uint64, sizes: np.ndarray, draws: np.ndarray, counts: 
         first += np.uint64(sizes[run])
 
 
-@njit("void(uint8[:, ::1], uint32[::1], bool_[::1], int64[:, ::1])", cache=True, nogil=True)
+@kernel("void(uint8[:, ::1], uint32[::1], bool_[::1], int64[:, ::1])")
 def count_pairs(counts: np.ndarray, units: np.ndarray, is_hit: np.ndarray, totals: np.ndarray) -> None:
     """Walk up a ranking; add up its hits, its controls, and the pairs with the hit above the control."""
     hits, controls, pairs = totals[0], totals[1], totals[2]

@@ -4,9 +4,9 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
+from annorisk.compiling import kernel
 from annorisk.errors import CannotFit
 
 MAX_BINS = 256
@@ -49,7 +49,7 @@ def bin_columns(X: NDArray[np.float32], each: Callable = map, places: NDArray[np
     return Binned(codes[kept], lowest[kept], highest[kept], bins[kept], varying)
 
 
-@njit(cache=True, nogil=True)
+@kernel()
 def _take_columns(X: NDArray, first: int, places: NDArray, columns: NDArray) -> None:
     for start in range(0, len(X), _ROWS_AT_ONCE):
         block, block_places = X[start : start + _ROWS_AT_ONCE, first:], places[start : start + _ROWS_AT_ONCE]
@@ -58,7 +58,7 @@ def _take_columns(X: NDArray, first: int, places: NDArray, columns: NDArray) -> 
                 columns[column, np.uint64(block_places[row])] = block[row, column]
 
 
-@njit(cache=True, nogil=True)
+@kernel()
 def _bin_column(values: NDArray, ordered: NDArray, codes: NDArray, lowest: NDArray, highest: NDArray) -> int:
     rows = len(ordered)
     values_left = 1

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 from scipy.special import expit
 
+from annorisk.compiling import kernel
 from annorisk.models.lanes import LANES, add_scaled, load, store, zeros
 
 Floats = NDArray[np.float64]
@@ -134,7 +135,7 @@ def _log_of_one_plus(x: np.float32) -> np.float32:
     return s * (f32(2) + q * (f32(2 / 3) + q * (f32(2 / 5) + q * tail)))
 
 
-@njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
+@kernel(fastmath=True, error_model="numpy")
 def _sum_loss_and_gradient(
     starts: NDArray,
     ends: NDArray,
@@ -207,7 +208,7 @@ def _link(margins: NDArray, limit: np.float32, errors: NDArray, losses: NDArray)
         losses[k] = _log_of_one_plus(odds) + (size if wrong else f32(0))
 
 
-@njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
+@kernel(fastmath=True, error_model="numpy")
 def _sum_hessian(
     starts: NDArray,
     ends: NDArray,

@@ -11,6 +11,7 @@ import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
+from annorisk.compiling import kernel
 from annorisk.errors import CannotFit
 from annorisk.models.logistic_loss import Floats, LogisticLoss
 
@@ -116,7 +117,7 @@ class Solver:
         self._taken, self._wasted_passes = self._taken + 1, 0
 
 
-@njit(cache=True, nogil=True, fastmath={"reassoc"})
+@kernel(fastmath={"reassoc"})
 def _keep_better(
     coefficients: Floats,
     gradient: Floats,
@@ -168,7 +169,7 @@ def _best_value(value: float, slope: float, curvature: float, l1: float, l2: flo
     return best, (curvature + l2) * (best - value) ** 2 / 2
 
 
-@njit(cache=True, nogil=True, fastmath={"contract"}, error_model="numpy")
+@kernel(fastmath={"contract"}, error_model="numpy")
 def _descend(
     hessians: NDArray[np.float32],
     taken_at: Floats,

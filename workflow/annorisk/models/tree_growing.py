@@ -13,6 +13,7 @@ import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
+from annorisk.compiling import kernel
 from annorisk.models.binning import MAX_BINS, Binned
 from annorisk.models.tree_scoring import LEAF, NODE_TYPES, Tree
 
@@ -46,7 +47,7 @@ def draw_rows(
     return rows[:distinct], times[:distinct]
 
 
-@njit(cache=True, nogil=True)
+@kernel()
 def _count_runs(ordered: NDArray, times: NDArray) -> int:
     """Move the distinct values to the front, and count them. `np.unique` would take as long as growing the tree."""
     last = run = 0
@@ -97,7 +98,7 @@ def gain_shares(grown: list[Grown], columns: int) -> NDArray[np.float64]:
     return totals / (totals.sum() or 1.0)
 
 
-@njit(cache=True, nogil=True, error_model="numpy")
+@kernel(error_model="numpy")
 def _grow(
     binned: Binned,
     limits: Limits,

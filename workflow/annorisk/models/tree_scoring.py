@@ -6,6 +6,7 @@ import numpy as np
 from numba import njit
 from numpy.typing import ArrayLike, NDArray
 
+from annorisk.compiling import kernel
 from annorisk.models.base import HitClassifier
 from annorisk.models.parallel import score_in_blocks
 
@@ -74,7 +75,7 @@ def sum_leaves(trees: Tree, starts: NDArray[np.int64], X: NDArray[np.float32]) -
     return sums
 
 
-@njit(cache=True, nogil=True)
+@kernel()
 def add_leaves(trees: Tree, starts: NDArray, by_column: NDArray, sums: NDArray) -> None:
     """Add the leaves' values to `sums`, for as many rows as it has. `by_column` is columns × rows."""
     at, travelling = np.empty(len(sums), np.uint32), np.empty(len(sums), np.uint32)

@@ -3,13 +3,14 @@
 import math
 
 import numpy as np
-from numba import njit
+
+from annorisk.compiling import kernel
 
 # What a pass over a gene's variants does with each effect.
 RESAMPLE, REMOVE, RESTORE = range(3)
 
 
-@njit(cache=True, nogil=True, fastmath={"reassoc", "contract"})
+@kernel(fastmath={"reassoc", "contract"})
 def sweep(
     starts: np.ndarray,
     carriers: np.ndarray,

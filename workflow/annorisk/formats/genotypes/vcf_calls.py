@@ -7,12 +7,13 @@ import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
+from annorisk.compiling import kernel
 from annorisk.formats.genotypes.base import MISSING
 
 TAB, COLON, DOT, SLASH, BAR, ZERO = b"\t:./|0"
 
 
-@njit(cache=True, nogil=True)
+@kernel()
 def count_allele(text: bytes, allele: int, alts: int, calls: NDArray[np.int8]) -> int:
     """Fill `calls`. Return the number of columns in `text`, or -1 less the place of a call that is none."""
     if len(text) == 4 * len(calls) - 1 and _count_fixed_width(text, allele, alts, calls):
