@@ -83,7 +83,12 @@ def fit_and_predict(name: str, X: NDArray, y: NDArray, size: str, scratch: Path)
     }
     fastest = min(printed, key=lambda peer: printed[peer][0])
     reseeded = BalancedForest(random_state=1).fit(train, y[:rows]).predict_proba(test)[:, 1]
-    agrees = all(alike(y[rows:], ours.value, reseeded, numbers[1:]) for numbers in printed.values())
+    scores = {peer: numbers[1:] for peer, numbers in printed.items()}
+    # ranger ends a branch where none of the columns that it drew can split it, while scikit-learn's trees and ours
+    # draw more. On a few rare columns that gives other scores, so ranger is held to the AUC alone.
+    if (same_rule := scores.get("imbalanced-learn")) is None:
+        same_rule = scikit_learn_forest(train, y[:rows]).predict_proba(test)[:, 1]
+    agrees = same_auc(y[rows:], ours.value, scores["ranger"]) and alike(y[rows:], ours.value, reseeded, same_rule)
     return Result(f"forest_{name}", size, fastest, printed[fastest][0], ours.seconds, ours.peak_mib, agrees)
 
 
@@ -102,7 +107,7 @@ def score_many(size: str) -> Result:
 
 def scikit_learn_forest(X: NDArray, y: NDArray) -> RandomForestClassifier:
     """Its forest cannot draw balanced samples, so it is handed trees that were grown on them."""
-    random, m = np.random.default_rng(1), int(y.sum())
+    random, m = np.random.default_rng(1), int(np.bincount(y).min())
     forest = RandomForestClassifier(max_depth=1, max_samples=100).fit(X, y)
     for seed in range(forest.n_estimators):
         rows = np.concatenate([random.choice(np.flatnonzero(y == label), m) for label in (0, 1)])
@@ -113,6 +118,9 @@ def scikit_learn_forest(X: NDArray, y: NDArray) -> RandomForestClassifier:
 
 def alike(labels: NDArray, ours: NDArray, reseeded: NDArray, theirs: NDArray) -> bool:
     """Forests are random. A peer's scores may differ from ours about as much as another seed's do."""
-    auc_gap = abs(roc_auc_score(labels, ours) - roc_auc_score(labels, theirs))
-    auc_error = np.sqrt(1 / (12 * np.bincount(labels).min()))
-    return bool(auc_gap < 2 * auc_error and np.abs(ours - theirs).mean() < 1.5 * np.abs(ours - reseeded).mean())
+    return same_auc(labels, ours, theirs) and bool(np.abs(ours - theirs).mean() < 1.5 * np.abs(ours - reseeded).mean())
+
+
+def same_auc(labels: NDArray, ours: NDArray, theirs: NDArray) -> bool:
+    error = np.sqrt(1 / (12 * np.bincount(labels).min()))
+    return bool(abs(roc_auc_score(labels, ours) - roc_auc_score(labels, theirs)) < 2 * error)
