@@ -191,6 +191,19 @@ def test_any_score_table_with_or_without_a_header(tmp_path):
         assert published_score(Search(VARIANTS, source))["score"].equals(FEATURES["depth"].dropna())
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "1,9,10,0.5\n1,19,20,2\n",
+        'Our scores\n\n"1";"9";"10";"0,5"\n"1";"19";"20";"2"\n',
+        "1\t9.0\t10.0\t0.5\t\n1\t19.0\t20.0\t2\t\n",
+    ],
+)
+def test_a_bed_file_of_scores_as_people_save_it(tmp_path, text):
+    (tmp_path / "s.txt").write_text(text)
+    assert published_score(Search(VARIANTS, str(tmp_path / "s.txt")))["score"].tolist() == [2, 0.5]
+
+
 def test_a_column_of_counts_is_not_taken_for_the_end_of_a_bed_row(tmp_path):
     (tmp_path / "s.tsv").write_text("1\t20\t10\t0.5\n")
     with pytest.raises(InputError, match=r"line 1: pos '10' .* before the row's start"):

@@ -11,7 +11,10 @@ from annorisk.config.base import Build, OneOrMore, Settings
 Checksum = Annotated[str, StringConstraints(pattern=r"^[0-9a-fA-F]{64}$", to_lower=True)]
 
 # A PLINK file is one of three. The other two each have one of these endings, the preferred first.
-COMPANIONS = {".bed": [(".bim",), (".fam",)], ".pgen": [(".pvar", ".pvar.zst", ".bim"), (".psam", ".fam")]}
+COMPANIONS: dict[str, list[tuple[str, ...]]] = {
+    ".bed": [(".bim",), (".fam",)],
+    ".pgen": [(".pvar", ".pvar.zst", ".bim"), (".psam", ".fam")],
+}
 
 
 class Source(Settings):

@@ -1,7 +1,7 @@
 """The saved risk model, and its weights as a PGS Catalog scoring file. Neither holds a genotype or a person's name."""
 
 from dataclasses import dataclass, fields
-from typing import Any
+from typing import Any, get_type_hints
 
 import numpy as np
 import pandas as pd
@@ -59,10 +59,9 @@ def read_risk_model(path: FilePath) -> RiskModel:
     description, arrays = read_archive(path, KIND, VERSION)
     try:
         parts = description | {name: frame_from_arrays(arrays, name)[columns] for name, columns in _COLUMNS.items()}
-        for field in fields(RiskModel):
-            if field.name not in _COLUMNS:
-                parts[field.name] = TypeAdapter(field.type).validate_python(parts[field.name])
-        model = RiskModel(**{field.name: parts[field.name] for field in fields(RiskModel)})
+        kinds = get_type_hints(RiskModel)
+        checked = {name: TypeAdapter(kinds[name]).validate_python(parts[name]) for name in kinds.keys() - _COLUMNS}
+        model = RiskModel(**{name: parts[name] for name in _COLUMNS}, **checked)
         _check_numbers(model)
     except (KeyError, TypeError, ValueError) as error:
         raise InputError(f"the model is damaged ({error})", path) from None

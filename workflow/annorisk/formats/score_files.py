@@ -34,16 +34,18 @@ def _first_row(lines: list[str]) -> tuple[int, list[str]]:
     """The place and cells of the first line that has a position in its second column."""
     for at, line in enumerate(lines):
         for cells in (split_line(line, separator) for separator in SEPARATORS if not line.startswith("#")):
+            while cells and not cells[-1]:
+                cells.pop()
             if len(cells) > 2 and _is_position(cells[1]) and chromosome_named(cells[0]) in CHROMOSOMES:
                 return at, cells
     return 0, []
 
 
 def _is_position(cell: str) -> bool:
-    return bool(re.fullmatch(r"\d+(\.0+)?|[1-9]\d{0,2}([,. ']\d{3})+", cell))
+    return bool(re.fullmatch(r"\d+(\.0+)?|[1-9]\d{0,2}([,. '\xa0]\d{3})+", cell))
 
 
 def _is_header(line: str, renamed: Mapping[str, str]) -> bool:
-    """Whether it names a chromosome's column and one more. A title does not."""
+    """Whether it names two of the columns, as a title seldom does."""
     readings = (recognise(split_line(line, separator), _FIELDS, renamed) for separator in SEPARATORS)
-    return not line.startswith("##") and any("chrom" in columns and len(columns) > 1 for columns in readings)
+    return not line.startswith("##") and any(len(columns) > 1 for columns in readings)

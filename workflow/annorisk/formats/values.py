@@ -33,7 +33,7 @@ def numbers(table: pd.DataFrame, column: str, path: FilePath, lenient: bool = Fa
         if (words := text.notna() & ~plain.str.fullmatch(_NUMBER)).any() and not lenient:
             refuse(table, words, column, path, "is not a number")
         return _cast(plain.mask(words), pa.float64())
-    if _has_only_thousands_points(text) and _marks_beside(table, column) == {","}:
+    if _has_only_thousands_points(text) and "," in _marks_beside(table, column):
         refuse(table, text.str.fullmatch(_EITHER), column, path, _IN_DOUBT)
     return values
 
