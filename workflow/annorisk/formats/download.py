@@ -149,7 +149,8 @@ def _copy(answer: HTTPResponse, path: Path, offset: int, total: int) -> None:
     blocks = iter(lambda: answer.read1(1 << 20), b"")
     with path.open("r+b") as file:
         file.seek(offset)
-        file.writelines(with_progress(blocks, path.stem, "bytes", total, len, offset))
+        for block in with_progress(blocks, path.stem, "bytes", total, len, offset):
+            file.write(block)
 
 
 def main() -> None:
