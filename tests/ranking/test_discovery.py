@@ -249,7 +249,7 @@ def test_a_heading_sorts_the_loci(page, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("changes", "words"), [({"chromosomes": 1}, "nothing to learn from"), ({"signals": 0}, "has 0 loci")]
+    ("changes", "words"), [({"chromosomes": 1}, "fewer than two have scores"), ({"signals": 0}, "has 0 loci")]
 )
 def test_the_page_says_why_nothing_was_weighted(changes, words, tmp_path):
     _, html = page_of(gwas(**changes), tmp_path)
