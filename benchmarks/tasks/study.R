@@ -62,14 +62,14 @@ scores_of <- function(x) {
 
   rows <- c(which(y == 1), sample(which(y == 0), sum(y)))
   columns <- which(coef(net)[-1] != 0)
-  scaled <- scale(x[, columns, drop = FALSE])
-  even <- scaled[!variants$test, , drop = FALSE][rows, , drop = FALSE]
+  # Left as 0 and 1: on scaled columns, e1071 takes minutes and does not converge at the higher costs.
+  even <- train[rows, columns, drop = FALSE]
   line <- function(cost, ...) svm(even, factor(y[rows]), kernel = "linear", scale = FALSE, cost = cost, fitted = FALSE, ...)
   costs <- 10^(-2:2)
   machine <- line(costs[which.max(sapply(costs, function(cost) line(cost, cross = 10)$tot.accuracy))])
 
   data.table(variants, elastic_net = predict(net, x)[, 1], random_forest = predict(forest, x, num.threads = 1)$predictions[, "1"],
-    svm = (scaled %*% crossprod(machine$SV, machine$coefs))[, 1])
+    svm = (x[, columns, drop = FALSE] %*% crossprod(machine$SV, machine$coefs))[, 1])
 }
 scores <- melt(rbindlist(lapply(sets, scores_of), idcol = "annotations")[test == TRUE],
   measure.vars = c("elastic_net", "random_forest", "svm"), variable.name = "model", value.name = "score")

@@ -67,7 +67,7 @@ def assert_retried_with_more_memory(attempts):
 
 @pytest.fixture(scope="module")
 def annorisk(tmp_path_factory):
-    url = repository(tmp_path_factory.mktemp("source")).as_uri()
+    url = f"file://localhost{repository(tmp_path_factory.mktemp('source'))}"  # older pips want a host
     return install(sys.executable, f"annorisk[cluster] @ git+{url}", tmp_path_factory.mktemp("venv"))
 
 

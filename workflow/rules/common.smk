@@ -84,7 +84,12 @@ def megabytes(*paths):
 
 def memory(base_mb, per_input_mb=0, most_mb=float("inf")):
     """A job's memory, which follows the size of its inputs and grows with each attempt."""
-    return lambda wildcards, input, attempt: attempt * int(min(base_mb + per_input_mb * megabytes(*input), most_mb))
+
+    def mem_mb(wildcards, input, attempt):
+        launchers_mb = 350 if workflow.non_local_exec else 0  # a submission holds up to two copies of Snakemake
+        return attempt * int(launchers_mb + min(base_mb + per_input_mb * megabytes(*input), most_mb))
+
+    return mem_mb
 
 
 def minutes(base, per_input_gb=0):
