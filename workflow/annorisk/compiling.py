@@ -8,7 +8,7 @@ from numba import njit
 from numba.core.registry import cpu_target
 
 
-def kernel(*signature: str, **options: Any) -> Callable[[Callable], Callable]:
+def kernel(signature: str | None = None, **options: Any) -> Callable[[Callable], Callable]:
     """`njit`, with cache files of its own for each kind of processor.
 
     Numba keeps all kinds under one index, unlocked. Two unlike nodes that compile at the same moment can leave
@@ -18,6 +18,6 @@ def kernel(*signature: str, **options: Any) -> Callable[[Callable], Callable]:
 
     def compiled(function: Callable) -> Callable:
         function.__qualname__ += f"_{processor:08x}"  # names the cache files
-        return njit(*signature, cache=True, nogil=True, **options)(function)
+        return njit(signature, cache=True, nogil=True, **options)(function)
 
     return compiled

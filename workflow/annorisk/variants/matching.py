@@ -66,7 +66,8 @@ def _propensity_bands(values: np.ndarray, is_hit: np.ndarray) -> np.ndarray:
     terms = [np.ones(len(values))]
     for column in values.T:
         # On the logistic scale of ranks, so that neither units nor skew matter.
-        rank = np.nan_to_num(np.interp(column, np.nanquantile(column[sample], levels), np.log(levels / (1 - levels))))
+        quantiles = np.nanquantile(column[sample], levels)
+        rank = np.nan_to_num(np.interp(np.asarray(column), quantiles, np.log(levels / (1 - levels))))
         terms += [rank, rank**2]
     design, signs = np.column_stack(terms), np.where(is_hit[sample], 1.0, -1.0)
     root_weights = np.where(is_hit[sample], is_hit[sample].sum(), (~is_hit[sample]).sum()) ** -0.5
