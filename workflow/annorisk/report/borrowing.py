@@ -11,7 +11,7 @@ RIVALS = {"trait_only": "the trait’s own hits alone", "all_trait": "the all-tr
 
 def borrowing_section(name: str, lender: str, gains: pd.DataFrame, *, simulated: bool = False) -> Section:
     """The answer is on the config's first set and model: to pick the best of them would flatter it."""
-    section = Section(f"Borrowing strength for {name}", order=25, simulated=simulated, key=f"{name}-borrowing")
+    section = Section(f"Borrowing strength for {name}", order=25, simulated=simulated)
     measured = gains.dropna(subset="borrowed")
     if measured.empty:
         section.answer = ["Borrowing could not be measured: no model was fitted for both the trait and all traits."]

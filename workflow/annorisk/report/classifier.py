@@ -19,6 +19,7 @@ PROPERTIES = {
     "maf": "allele frequency",
     "ld": "LD",
     "ld_score": "LD score",
+    "partners": "number of LD partners",
     "tss_distance": "distance to a start site",
     "match_group": "the table’s own groups",
 }

@@ -16,7 +16,7 @@ def scores_section(
     name: str, summary: Summary, about: dict[str, Any], choices: pd.DataFrame | None, simulated: bool
 ) -> Section:
     """`about` describes the saved model, and `choices` how it was chosen, if it was."""
-    section = Section(f"Scores: {name}", order=62, simulated=simulated, key=name)
+    section = Section(f"Scores: {name}", order=62, simulated=simulated)
     scored = summary.rows - summary.reasons.total()
     high = summary.quartiles["variants"].iloc[-1] / scored
     section.answer.append(
