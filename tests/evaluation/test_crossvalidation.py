@@ -3,12 +3,13 @@ import pandas as pd
 import pytest
 from sklearn.metrics import roc_auc_score
 
-from annorisk.config.algorithms import ALGORITHMS
+from annorisk.config.algorithms import ALGORITHMS, Algorithm
 from annorisk.errors import CannotFit, InputError
 from annorisk.evaluation.crossvalidation import CrossValidation, plan_of
 from annorisk.evaluation.fit_results import result_of
 from annorisk.evaluation.protocols import chromosome_folds
 from annorisk.evaluation.saved_models import load_model, save_failure, save_model
+from annorisk.models import base
 
 
 def rows(size=1500, effect=1.0, seed=0):
@@ -92,3 +93,23 @@ def test_a_file_that_is_no_model_is_refused(tmp_path):
     np.savez(tmp_path / "m.npz", description=np.array([print], dtype=object))
     with pytest.raises(InputError, match="not a saved annorisk model"):
         load_model(tmp_path / "m.npz")
+
+
+def test_a_new_algorithm_needs_only_to_fit_and_to_score(monkeypatch):
+    class FirstColumn(base.HitClassifier):
+        def __init__(self, random_state=0, n_jobs=1):
+            self.random_state, self.n_jobs = random_state, n_jobs
+
+        def fit(self, X, y, groups=None):
+            self._training_rows(X, y)
+            return self
+
+        def decision_function(self, X):
+            return self._rows_to_score(X)[:, 0]
+
+    monkeypatch.setattr(base, "FirstColumn", FirstColumn, raising=False)
+    features, variants = rows()
+    plan = plan_of(Algorithm("First column", "base.FirstColumn"))
+    result = result_of(lambda: CrossValidation(features, variants, "held_out").run(plan), {}, [])
+    assert list(result.scores["score"]) == list(features["a"])
+    assert result.importance.empty

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from importlib import import_module
 
 import numpy as np
 import pandas as pd
@@ -11,6 +10,7 @@ from annorisk.config.algorithms import Algorithm
 from annorisk.errors import CannotFit
 from annorisk.evaluation.auc import auc
 from annorisk.evaluation.fitted import QUANTILES, Fit, FittedModel
+from annorisk.models import estimator_class
 from annorisk.models.base import HitClassifier
 from annorisk.progress import with_progress
 from annorisk.variants.chromosomes import CHROMOSOMES, chromosome_rank
@@ -111,10 +111,8 @@ class CrossValidation:
         return fit, every
 
     def _estimator(self, algorithm: Algorithm) -> HitClassifier:
-        module, name = algorithm.estimator.split(".")
         parameters = algorithm.parameters | (algorithm.under_paper if self.protocol == "paper" else {})
-        build = getattr(import_module(f"annorisk.models.{module}"), name)
-        return build(**parameters, random_state=self.seed, n_jobs=self.threads)
+        return estimator_class(algorithm.estimator)(**parameters, random_state=self.seed, n_jobs=self.threads)
 
 
 def _medians(matrix: np.ndarray, columns: np.ndarray) -> np.ndarray:

@@ -3,21 +3,21 @@
 from importlib import import_module
 from typing import Any
 
-# Each is imported on first use, so that a job loads only its own model.
-_MODULES = {
-    "BalancedForest": "forest",
-    "Boosting": "boosting",
-    "ElasticNet": "elastic_net",
-    "KernelSVM": "svm_rbf",
-    "LinearSVM": "svm",
-    "NeuralNet": "neural_net",
-    "PositionNeighbours": "neighbours",
-    "StackedEnsemble": "ensemble",
-}
-__all__ = list(_MODULES)
+from annorisk.config.algorithms import ALGORITHMS, BASELINES
+
+ESTIMATORS = {algorithm.estimator for algorithm in (*ALGORITHMS.values(), *BASELINES.values())}
+_BY_CLASS = {estimator.partition(".")[2]: estimator for estimator in ESTIMATORS}
+
+__all__ = sorted(_BY_CLASS)
+
+
+def estimator_class(estimator: str) -> Any:
+    """The class that a name such as `svm.LinearSVM` stands for. Imported now, so that a job loads only its own."""
+    module, name = estimator.split(".")
+    return getattr(import_module(f"{__name__}.{module}"), name)
 
 
 def __getattr__(name: str) -> Any:
-    if name not in _MODULES:
+    if name not in _BY_CLASS:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(f"{__name__}.{_MODULES[name]}"), name)
+    return estimator_class(_BY_CLASS[name])

@@ -1,5 +1,7 @@
 """What every estimator shares: checks of its input, and scikit-learn's conventions."""
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from sklearn.base import BaseEstimator, ClassifierMixin
@@ -13,7 +15,11 @@ FLOATS = (np.float64, np.float32)
 
 
 class HitClassifier(ClassifierMixin, BaseEstimator):
-    """Tells hits from controls. Of two labels, the one that sorts last marks the hits."""
+    """Tells hits from controls. Of two labels, the one that sorts last marks the hits.
+
+    An algorithm takes `random_state` and `n_jobs`, and has `fit(X, y, groups=None)` and `decision_function`. What it
+    learns is saved if the attribute's name ends in `_` and it holds arrays, numbers, text or other estimators.
+    """
 
     def decision_function(self, X: ArrayLike) -> NDArray[np.float64]:
         """A score for each row, above zero where a hit is the better guess."""
@@ -22,6 +28,16 @@ class HitClassifier(ClassifierMixin, BaseEstimator):
     def predict(self, X: ArrayLike) -> NDArray:
         is_hit = self.decision_function(X) > 0
         return self.classes_[is_hit.astype(int)]
+
+    def importances(self) -> dict[str, NDArray[np.float64]]:
+        """For each measure, the main one first, a value a column."""
+        check_is_fitted(self)
+        return {}
+
+    def tuned(self) -> dict[str, Any]:
+        """The settings that `fit` chose, as JSON can hold them."""
+        check_is_fitted(self)
+        return {}
 
     def _training_rows(
         self, X: ArrayLike, y: ArrayLike, dtype: type | tuple[type, ...] = FLOATS

@@ -55,12 +55,6 @@ class PositionNeighbours(HitClassifier):
         for_hit, total = (votes * self.is_hit_[around]).sum(axis=1), votes.sum(axis=1)
         return np.divide(for_hit, total, out=np.full(len(rows), 0.5), where=total > 0)
 
-    def importances(self) -> dict[str, NDArray[np.float64]]:
-        return {}
-
-    def tuned(self) -> dict[str, float]:
-        return {}
-
 
 def _along_genome(rows: NDArray) -> NDArray[np.float64]:
     return rows[:, 0] * _CHROMOSOME_SPAN + rows[:, 1]

@@ -2,7 +2,6 @@
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from sklearn.utils.validation import check_is_fitted
 
 from annorisk.models.base import HitClassifier, varying_columns
 from annorisk.models.log_odds import probabilities
@@ -45,7 +44,3 @@ class ScaledModel(HitClassifier):
 
     def predict_proba(self, X: ArrayLike) -> NDArray[np.float64]:
         return probabilities(self.decision_function(X))
-
-    def importances(self) -> dict[str, NDArray[np.float64]]:
-        check_is_fitted(self)
-        return {}

@@ -2,18 +2,16 @@
 
 import re
 from collections.abc import Mapping
-from importlib import import_module
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 from sklearn.utils.validation import check_is_fitted
 
-from annorisk.config.algorithms import ALGORITHMS, BASELINES
 from annorisk.errors import InputError
+from annorisk.models import ESTIMATORS, estimator_class
 from annorisk.models.base import HitClassifier
 
-_KNOWN = {algorithm.estimator for algorithm in (*ALGORITHMS.values(), *BASELINES.values())}
 _LEARNT = re.compile(r"[a-z]\w*_")
 
 
@@ -39,7 +37,7 @@ def from_state(description: Mapping[str, Any], arrays: Mapping[str, NDArray]) ->
 def _describe(value: Any, name: str, arrays: dict[str, NDArray]) -> Any:
     if isinstance(value, HitClassifier):
         kind = f"{type(value).__module__.removeprefix('annorisk.models.')}.{type(value).__name__}"
-        if kind not in _KNOWN:
+        if kind not in ESTIMATORS:
             raise TypeError(f"{kind} cannot be saved: config/algorithms.py does not list it.")
         # The threads belong to the job, and a generator's state is of no use once the model is fitted.
         parameters = {
@@ -71,13 +69,11 @@ def _describe(value: Any, name: str, arrays: dict[str, NDArray]) -> Any:
 def _rebuild(description: Any, arrays: Mapping[str, NDArray]) -> Any:
     match description:
         case {"estimator": kind, "parameters": parameters, "learnt": learnt}:
-            if kind not in _KNOWN:
+            if kind not in ESTIMATORS:
                 raise ValueError(f"{kind!r} is not a known estimator")
             if not all(map(_LEARNT.fullmatch, learnt)):
                 raise ValueError("it sets something other than what a fit learns")
-            module, name = kind.split(".")
-            build = getattr(import_module(f"annorisk.models.{module}"), name)
-            estimator = build(**{key: _rebuild(part, arrays) for key, part in parameters.items()})
+            estimator = estimator_class(kind)(**{key: _rebuild(part, arrays) for key, part in parameters.items()})
             vars(estimator).update({key: _rebuild(part, arrays) for key, part in learnt.items()})
             if learnt and hasattr(estimator, "_check_loaded"):
                 estimator._check_loaded()
