@@ -1,7 +1,9 @@
+import pandas as pd
 import pytest
 
 from annorisk.report.answer import answer
 from annorisk.report.published import beside_published
+from annorisk.report.risk import verdict
 from annorisk.report.wording import labelled
 from fabricated import evaluated
 
@@ -65,3 +67,21 @@ def test_published_results_stand_beside_the_same_model():
     assert published == "0.91 [0.90, 0.92] (0.91)"
     assert ours.startswith(f"{accuracy['auc'][0]:.3f} [")
     assert (table["This run, paper"] == "–").sum() == 8
+
+
+@pytest.mark.parametrize(
+    ("gain", "said"),
+    [
+        (0.08, "the SNPs add to the covariates:"),
+        (0.002, "add nothing to the covariates, as far as it can show:"),
+        (-0.002, "add nothing to the covariates, as far as it can show:"),
+    ],
+)
+def test_a_cohort_never_rules_out_a_gain_that_it_could_not_show(gain, said):
+    rule = {"model": "eb", "features": "both", "auc": 0.7 + gain, "gain": gain}
+    rows = [
+        {"model": "covariates_ancestry", "features": "covariates", "auc": 0.7},
+        rule | {"gain_low": gain - 0.05, "gain_high": gain + 0.05},
+    ]
+    tables = {"auc": pd.DataFrame(rows), "facts": pd.DataFrame({"components": [0]})}
+    assert said in verdict("small", tables, {"rule": "eb", "only_snps": True})

@@ -58,7 +58,7 @@ def _describe_prior(section: Section, about: About) -> None:
         f"They lie between {UNIFORM_SHARE:g} and {HIGHEST_WEIGHT:g} (for regenie, divided by {HIGHEST_WEIGHT:g})."
     )
     if not about["calibration"]["slope"]:
-        section.warning("On held-out chromosomes this model did no better than chance, so all weights are equal.")
+        section.warning("On held-out chromosomes this model did not clearly beat chance, so all weights are equal.")
     if about["from_catalog"]:
         section.warning(
             "These priors were learnt from the GWAS Catalog, as `prior_model` asks. Catalog hits mostly tag the causal "

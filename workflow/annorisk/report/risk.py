@@ -68,8 +68,7 @@ def verdict(name: str, tables: Tables, facts: Mapping[str, Any]) -> str:
     known = "the covariates" + " and ancestry" * bool(tables["facts"]["components"].any())
     if rule["gain_low"] > 0:
         return f"In the cohort {name}, the {genetic} add to {known}: {numbers}."
-    shown = ", as far as it can show" if round(rule["gain"], 3) > 0 else ""
-    return f"In the cohort {name}, the {genetic} add nothing to {known}{shown}: {numbers}."
+    return f"In the cohort {name}, the {genetic} add nothing to {known}, as far as it can show: {numbers}."
 
 
 def _ancestry(facts: pd.DataFrame) -> str:
