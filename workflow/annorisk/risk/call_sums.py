@@ -4,10 +4,11 @@ from typing import Any
 
 import numpy as np
 from llvmlite import ir
-from numba import njit, types
+from numba import types
 from numba.extending import intrinsic
 from numpy.typing import NDArray
 
+from annorisk.compiling import kernel
 from annorisk.variants.ld_kernels import count_bits
 
 WIDTH = 8  # sums a person, which fill a cache line
@@ -64,7 +65,7 @@ _trailing_zeros: Any = intrinsic(_count_trailing_zeros)
 _add_row: Any = intrinsic(_add_row_as_vector)
 
 
-@njit(cache=True, nogil=True)
+@kernel()
 def _add_unusual(words: NDArray[np.uint64], effects: NDArray, usual: NDArray[np.int64], sums: NDArray) -> None:
     one, three = np.uint64(1), np.uint64(3)
     found = np.empty(_CALLS_A_WORD * _WORDS_IN_CACHE + _FOUND_AT_ONCE, np.uint32)
