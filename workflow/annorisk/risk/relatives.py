@@ -30,9 +30,8 @@ def find_families(calls: Calls, table: pd.DataFrame, declared: np.ndarray) -> tu
     _, first, family = np.unique(declared[named], return_index=True, return_inverse=True)
     links = np.hstack([*common, *rare, np.array([named, named[first][family]])])
     graph = sparse.coo_array((np.ones(links.shape[1]), tuple(links)), shape=(people, people))
-    return connected_components(graph, directed=False)[
-        1
-    ], threshold <= FIRST_DEGREE or rare_alleles >= 3 * MIN_SHARED_RARE
+    _, families = connected_components(graph, directed=False)
+    return families, threshold <= FIRST_DEGREE or rare_alleles >= 3 * MIN_SHARED_RARE
 
 
 def _kin_by_markers(markers: Calls) -> tuple[list[np.ndarray], float]:
