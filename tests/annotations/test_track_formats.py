@@ -190,6 +190,14 @@ def test_scores_are_the_same_from_every_format(tmp_path, signal, name):
     assert found["mean"].tolist() == pytest.approx(means)
 
 
+@pytest.mark.parametrize("index", [{"preset": "bed"}, {"seq_col": 0, "start_col": 1, "end_col": 2}])
+def test_a_tabix_row_without_length_scores_the_base_before_it(tmp_path, index):
+    positions = [1, 10, 11, 1 << 14, (1 << 14) + 1]
+    text = "".join(f"chr1 {pos} {pos} {score}\n" for score, pos in enumerate(positions, 1))
+    file = pysam.tabix_index(written(tmp_path / "a.bed", text), **index)
+    assert column(tmp_path, at(*positions, 9, 12), file, format="tabix") == [1, 2, 3, 4, 5, 0, 0]
+
+
 def test_a_bigwig_that_is_cut_off_damaged_or_of_another_build_is_refused(tmp_path, signal):
     (tmp_path / "cut.bw").write_bytes((signal[0] / "a.bw").read_bytes()[:-100])
     with pytest.raises(InputError, match="cut off"):

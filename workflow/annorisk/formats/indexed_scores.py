@@ -77,6 +77,8 @@ class TabixScores:
         sums = np.zeros((2, end - start + 1))
         if start // _TABIX_WINDOW < len(offsets) - 1:
             first, last, value = self._rows(name, self._text(name, int(offsets[start // _TABIX_WINDOW]), end))
+            # As in any track, a row without length marks the base before it.
+            first = first - (first == last)
             first, last = (np.clip(bound - start, 0, end - start) for bound in (first, last))
             for summed, weights in zip(sums, (value, None), strict=True):
                 summed += np.bincount(first, weights, len(summed)) - np.bincount(last, weights, len(summed))
