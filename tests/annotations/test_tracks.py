@@ -9,7 +9,8 @@ from annorisk.annotations import tracks as annotator
 from annorisk.config.annotations import AnnotationSet
 from annorisk.config.reference import Genome
 from annorisk.errors import InputError
-from annorisk.variants.liftover import lift, read_chain
+from annorisk.formats.chain import read_chain
+from annorisk.variants.liftover import lift
 from annorisk.variants.panel import Panel
 from annorisk.variants.panel_build import build_panel
 from support import SHARED, needs, needs_shared

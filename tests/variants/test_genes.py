@@ -6,11 +6,11 @@ import pytest
 
 from annorisk.annotations.track_coverage import check_gene_model
 from annorisk.errors import InputError
+from annorisk.formats.chain import read_chain
 from annorisk.formats.gene_model import read_gene_model
 from annorisk.variants.genes import gene_parts, gene_region, in_exon, nearest_gene, tss_distance
 from annorisk.variants.interval_liftover import lift_gene_model
 from annorisk.variants.intervals import Intervals, Positions
-from annorisk.variants.liftover import read_chain
 from support import needs_shared
 from track_support import REAL_TRACKS, at, column, written
 

@@ -3,9 +3,10 @@ import pandas as pd
 from hypothesis import given
 from hypothesis import strategies as st
 
+from annorisk.formats.chain import read_chain
 from annorisk.variants.interval_liftover import lift_intervals, reversed_chain
 from annorisk.variants.intervals import FAR, Intervals, Positions, by_chromosome
-from annorisk.variants.liftover import lift, read_chain
+from annorisk.variants.liftover import lift
 
 ROWS = st.lists(st.tuples(st.integers(0, 200), st.integers(1, 40), st.integers(-5, 5), st.booleans()), max_size=30)
 POSITIONS = st.lists(st.integers(0, 260), max_size=40)

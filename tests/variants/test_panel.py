@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from annorisk.errors import InputError
-from annorisk.variants.liftover import read_chain
+from annorisk.formats.chain import read_chain
 from annorisk.variants.panel import Panel
 from annorisk.variants.panel_build import build_panel
 from support import SHARED, needs, needs_shared
@@ -153,6 +153,14 @@ def test_a_panel_on_another_build_is_lifted(panel_of, tmp_path):
     assert sites[["pos", "id", "ref", "alt"]].to_numpy().tolist() == [list(row[:4]) for row in CLEAN]
     assert sites["study_pos"].fillna(0).tolist() == [1100, 0, 1451, 1351, 0]
     assert "2 sites that have no position" in panel.notes()[1]
+
+
+def test_a_chain_in_the_wrong_direction_is_refused(panel_of, tmp_path):
+    (tmp_path / "chain").write_text("chain 1 chr22 51304566 + 0 3000 chr22 50818468 + 10 3010 1\n3000\n")
+    chain = read_chain(tmp_path / "chain")
+    assert panel_of(CLEAN, build="GRCh37", chain=chain).proxies(at(110))["pos"].tolist() == [210, 410]
+    with pytest.raises(InputError, match="on GRCh38, but its chain runs from GRCh37 to GRCh38"):
+        panel_of(CLEAN, build="GRCh38", chain=chain)
 
 
 @pytest.mark.parametrize(

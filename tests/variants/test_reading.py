@@ -11,8 +11,9 @@ from annorisk.config.genome import MHC
 from annorisk.config.reference import Genome
 from annorisk.config.sources import Source
 from annorisk.errors import InputError
+from annorisk.formats.chain import read_chain
 from annorisk.formats.variant_columns import PROPERTIES, SIGNIFICANCE
-from annorisk.variants.liftover import lift, read_chain
+from annorisk.variants.liftover import lift
 from annorisk.variants.reading import check_same_build, origin_of, read_variants
 from support import SHARED, needs_shared
 

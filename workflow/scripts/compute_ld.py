@@ -1,6 +1,6 @@
 from job import Job, run
 
-from annorisk.variants.liftover import read_chain
+from annorisk.formats.chain import read_chain
 from annorisk.variants.panel_build import build_panel
 
 

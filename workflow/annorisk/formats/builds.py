@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 import pandas as pd
 
-from annorisk.config.genome import CHROMOSOMES, LENGTHS
+from annorisk.config.genome import AUTOSOMES, CHROMOSOMES, LENGTHS
 from annorisk.errors import InputError
 from annorisk.formats.text import FilePath
 
@@ -40,6 +40,15 @@ def build_with(lengths: Mapping[str, int]) -> str | None:
     """The build whose chromosomes have just these lengths."""
     lengths = _nuclear(lengths)
     return next((name for name, known in LENGTHS.items() if lengths and lengths.items() <= known.items()), None)
+
+
+def chain_builds(chain: pd.DataFrame) -> tuple[str, str] | None:
+    """The builds that a chain runs from and to, if its autosomes' lengths show both."""
+    source, target = (
+        build_with({chrom: length for chrom, length in chain.attrs[side].items() if chrom in AUTOSOMES})
+        for side in ("from_lengths", "to_lengths")
+    )
+    return (source, target) if source and target else None
 
 
 def past_end(chrom: str, position: int, build: str, reach: Mapping[str, int]) -> str:

@@ -3,10 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from annorisk.formats.chain import read_chain
 from annorisk.variants.chromosomes import chromosome_rank, genome_position
-
-__all__ = ["lift", "read_chain", "reverse_complement"]
 
 _COMPLEMENT = str.maketrans("ACGTacgt", "TGCAtgca")
 ALLELE_COLUMNS = ("ref", "alt", "a1", "a2")

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from annorisk.errors import InputError
-from annorisk.formats.builds import check_declared, check_positions
+from annorisk.formats.builds import chain_builds, check_declared, check_positions
 from annorisk.formats.genotypes import open_genotypes
 from annorisk.formats.ld_store import write_ld
 from annorisk.formats.samples import listed_samples
@@ -40,6 +40,8 @@ def build_panel(
 
     The file has every site of the genotypes. Those whose LD is known come first, by position.
     """
+    if chain is not None and (runs := chain_builds(chain)) and runs[0] != build:
+        raise InputError(f"it is on {build}, but its chain runs from {runs[0]} to {runs[1]}", genotypes[0])
     sites, planes, people = _read_chromosome(genotypes, chrom, build, samples, populations)
     sites = _placed(sites, chrom, chain)
     varies = sites.pop("varies").to_numpy()

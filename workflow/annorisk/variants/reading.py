@@ -1,6 +1,6 @@
 """An input's variants, checked against its stated build and placed on the study's."""
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator
 from pathlib import Path
 
 import numpy as np
@@ -9,10 +9,12 @@ import pandas as pd
 from annorisk.config.reference import Genome
 from annorisk.config.sources import Source
 from annorisk.errors import InputError
+from annorisk.formats.builds import chain_builds
+from annorisk.formats.chain import read_chain
 from annorisk.formats.variant_columns import build_mentioned
 from annorisk.formats.variant_lists import open_variant_list, origin_in_name
 from annorisk.variants.chromosomes import CHROMOSOMES, LENGTHS, chromosome_rank, normalise_chromosomes
-from annorisk.variants.liftover import ALLELE_COLUMNS, lift, read_chain
+from annorisk.variants.liftover import ALLELE_COLUMNS, lift
 
 
 def chain_onto(genome: Genome, build: str) -> pd.DataFrame:
@@ -21,8 +23,7 @@ def chain_onto(genome: Genome, build: str) -> pd.DataFrame:
     if path is None:
         raise InputError(f"the variants are on {build}, so the chain from there to {genome.build} is needed")
     chain = read_chain(path)
-    runs = _build_with(chain.attrs["from_lengths"]), _build_with(chain.attrs["to_lengths"])
-    if all(runs) and runs != (build, genome.build):
+    if (runs := chain_builds(chain)) and runs != (build, genome.build):
         raise InputError(f"this chain runs from {runs[0]} to {runs[1]}, not from {build} to {genome.build}", path)
     return chain
 
@@ -139,9 +140,3 @@ def _check_build(block: pd.DataFrame, stated: str | None, build: str, path: str)
         raise InputError(
             f"{row['chrom']}:{row['pos']} is past the chromosome's end on {build}: {hint}", path, row["line"]
         )
-
-
-def _build_with(lengths: Mapping[str, int]) -> str | None:
-    chromosomes = [chrom for chrom in CHROMOSOMES[:22] if chrom in lengths]
-    fitting = (name for name, known in LENGTHS.items() if all(lengths[chrom] == known[chrom] for chrom in chromosomes))
-    return next(fitting, None) if chromosomes else None
