@@ -11,6 +11,8 @@ from numba import int64, njit
 from numba.extending import intrinsic
 from numpy.typing import NDArray
 
+from annorisk.compiling import kernel
+
 Bits = NDArray[np.uint64]
 WORDS_A_STEP = 4  # a plane's length is a multiple of this
 
@@ -44,7 +46,7 @@ def _r2(planes: Bits, a: int, others: Bits, b: int) -> tuple[float, int]:
     return (covariance * covariance / variances if variances > 0 else np.nan), n
 
 
-@njit(cache=True, nogil=True)
+@kernel()
 def later_partners(
     planes: Bits,
     usual: Bits,
@@ -102,7 +104,7 @@ def later_partners(
     return np.array(firsts), np.array(seconds), np.array(values)
 
 
-@njit(cache=True, nogil=True)
+@kernel()
 def partner_lists(
     pos: NDArray[np.int64], first: NDArray[np.int32], second: NDArray[np.int32], r2: NDArray[np.float32]
 ) -> tuple[NDArray[np.int64], NDArray[np.int32], NDArray[np.float32]]:
@@ -130,7 +132,7 @@ def partner_lists(
     return offsets, partners, values
 
 
-@njit(cache=True, nogil=True)
+@kernel()
 def r2_weighted_sums(
     planes: Bits,
     neighbours: Bits,
