@@ -10,7 +10,8 @@ from hypothesis import strategies as st
 from annorisk.errors import InputError
 from annorisk.formats import table as table_module
 from annorisk.formats.store import write_table
-from annorisk.formats.table import integers, numbers, read_table
+from annorisk.formats.table import read_table
+from annorisk.formats.values import integers, numbers
 
 FIELDS = {"chrom": ["chrom", "chr"], "pos": ["pos", "bp"], "p": ["p", "p_value"]}
 CLEAN = "chrom\tpos\tp\tnote\n1\t1500\t0.05\tx\n2\t2500000\tNA\ty\n"

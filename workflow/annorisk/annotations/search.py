@@ -18,6 +18,7 @@ from annorisk.formats.variant_columns import build_mentioned
 from annorisk.formats.variant_files import VariantFile
 from annorisk.variants.chromosomes import CHROMOSOMES, chromosome_rank, genome_position, normalise_chromosomes
 from annorisk.variants.interval_liftover import reversed_chain
+from annorisk.variants.intervals import expand_ranges
 from annorisk.variants.liftover import lift
 from annorisk.variants.lookup import BASES, TRANSITIONS, has_alleles, match_variants
 from annorisk.variants.reading import chain_onto
@@ -126,8 +127,7 @@ class Search:
         """Of some rows at the variants' positions, those that are so far a variant's best match."""
         sites = np.unique(genome_position(rows))
         first, after = np.searchsorted(self._sites, sites), np.searchsorted(self._sites, sites, "right")
-        counts = after - first
-        nearby = self._in_order[np.repeat(after - counts.cumsum(), counts) + np.arange(counts.sum())]
+        nearby = self._in_order[expand_ranges(first, after)[1]]
         return pd.Index(match_variants(self._wanted.iloc[nearby], rows, swap_indels=False)["row"].unique())
 
     def join(self, rows: pd.DataFrame) -> pd.DataFrame:

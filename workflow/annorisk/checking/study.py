@@ -21,7 +21,7 @@ from annorisk.errors import InputError
 from annorisk.formats.genotypes import open_genotypes
 from annorisk.formats.phenotypes import read_phenotypes
 from annorisk.formats.samples import listed_samples
-from annorisk.formats.variant_columns import ASSOCIATION, PROPERTIES, SIGNIFICANCE, require_field
+from annorisk.formats.variant_columns import ASSOCIATION, OF_HITS, PROPERTIES, SIGNIFICANCE, require_field
 from annorisk.formats.variant_genes import read_gene_names, read_variant_genes, read_variant_weights
 from annorisk.risk.loading import matched_people
 from annorisk.variants.hits import as_it_stood
@@ -66,8 +66,8 @@ def _trials(study: Study) -> Iterator[Trial]:
     yield "reference.genotypes", study.reference.genotypes, heads.genotypes
     yield "reference.samples", study.reference.samples, partial(_samples, study)
     for name, classifier in study.classifiers.items():
-        key, graded = f"classifiers.{name}", (*PROPERTIES, *SIGNIFICANCE[:2], "significance")
-        yield f"{key}.hits", classifier.hits, _variants(graded, partial(_vet_hits, classifier))
+        key = f"classifiers.{name}"
+        yield f"{key}.hits", classifier.hits, _variants(OF_HITS, partial(_vet_hits, classifier))
         yield f"{key}.controls", classifier.controls, _variants(PROPERTIES)
         yield f"{key}.labelled", classifier.labelled, _variants((*PROPERTIES, "label"), partial(require_field, "label"))
     yield from _annotation_trials(study)

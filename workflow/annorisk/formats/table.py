@@ -18,10 +18,7 @@ import pyarrow.csv
 from annorisk.errors import InputError
 from annorisk.formats.limits import MAX_COLUMNS
 from annorisk.formats.text import FilePath, head_lines, open_text
-from annorisk.formats.values import integers, numbers
 from annorisk.progress import with_progress
-
-__all__ = ["Layout", "find_layout", "integers", "iter_rows", "numbers", "positional_layout", "read_table"]
 
 Fields = Mapping[str, Sequence[str]]
 

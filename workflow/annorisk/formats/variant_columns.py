@@ -67,6 +67,7 @@ IDENTITY = ("chrom", "pos", "id", "ref", "alt", "a1", "a2", "test", "genome")
 SIGNIFICANCE = ("p", "mlog10p", "z")
 ASSOCIATION = (*SIGNIFICANCE, "beta", "odds_ratio", "se", "n")
 PROPERTIES = ("maf", "ld_score", "tss_distance", "consequence")
+OF_HITS = (*PROPERTIES, "p", "mlog10p", "significance")
 
 _LABELS = {
     **dict.fromkeys(("1", "1.0", "true", "t", "yes", "hit", "case", "pathogenic", "positive"), 1),
@@ -90,8 +91,8 @@ def require_field(field: str, variants: pd.DataFrame, path: FilePath) -> None:
 
 def build_mentioned(text: str) -> str | None:
     """The one genome build that a column's name or a header line mentions."""
-    found = {build_named(word) for word in re.findall(r"hg1[89]|hg38|grch3[78]|ncbi36|_b3[78]\b", text.lower())}
-    builds = {build_named(word.removeprefix("_")) for word in found}
+    words = re.findall(r"hg1[89]|hg38|grch3[78]|ncbi36|_b3[78]\b", text.lower())
+    builds = {build_named(word.removeprefix("_")) for word in words}
     return builds.pop() if len(builds) == 1 else None
 
 

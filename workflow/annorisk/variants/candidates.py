@@ -9,7 +9,7 @@ from annorisk.config.genome import MHC
 from annorisk.config.reference import Genome
 from annorisk.config.sources import Source
 from annorisk.errors import InputError
-from annorisk.formats.variant_columns import PROPERTIES, SIGNIFICANCE, require_field
+from annorisk.formats.variant_columns import OF_HITS, PROPERTIES, require_field
 from annorisk.variants.chromosomes import genome_position
 from annorisk.variants.genes import in_exon
 from annorisk.variants.hits import as_it_stood, is_substitution, qualifying
@@ -79,9 +79,7 @@ class Collector:
 
     def _from_lists(self, hit_source: Source, pool_source: Source, kind: str) -> tuple[pd.DataFrame, pd.DataFrame]:
         ledger = self.ledger
-        listed = read_variants(hit_source, self.genome, (*PROPERTIES, *SIGNIFICANCE[:2], "significance")).assign(
-            label=1
-        )
+        listed = read_variants(hit_source, self.genome, OF_HITS).assign(label=1)
         ledger.enter(listed)
         if listed["chrom"].isna().all():
             raise InputError("no row has a chromosome and position", hit_source.file[0])
