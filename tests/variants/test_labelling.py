@@ -117,6 +117,21 @@ def test_where_hits_have_no_alleles_controls_lose_theirs(tmp_path):
     assert variants["alt"].isna().all()
 
 
+@pytest.mark.parametrize(
+    ("columns", "strong", "weak"),
+    [
+        ("p", "4e-8", "6e-8"),
+        ("z", "-5.5", "5.4"),
+        ("beta se", "0.55 0.1", "-0.54 0.1"),
+        ("OR SE", "1.8 0.1", "1.7 0.1"),
+    ],
+)
+def test_a_list_is_cut_at_significance_however_it_gives_that(tmp_path, columns, strong, weak):
+    hits = f"id chrom pos {columns}\nstrong 1 100 {strong}\nweak 1 900000 {weak}\n"  # 5e-8 is a z of 5.45
+    variants, _ = labelled(tmp_path, hits=hits, controls="id chrom pos\na 2 200\n")
+    assert ids(variants, 1) == ["strong"]
+
+
 def test_a_table_with_its_own_groups_is_used_whole(tmp_path):
     rows = "".join(f"{1 + n // 20},{30_000_000 + n},{n % 20 == 0},g{n // 20}\n" for n in range(140))
     variants, dropped = labelled(tmp_path, "held_out", labelled="chrom,pos,label,match_group\n" + rows)

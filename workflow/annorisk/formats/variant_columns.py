@@ -67,7 +67,7 @@ IDENTITY = ("chrom", "pos", "id", "ref", "alt", "a1", "a2", "test", "genome")
 SIGNIFICANCE = ("p", "mlog10p", "z")
 ASSOCIATION = (*SIGNIFICANCE, "beta", "odds_ratio", "se", "n")
 PROPERTIES = ("maf", "ld_score", "tss_distance", "consequence")
-OF_HITS = (*PROPERTIES, "p", "mlog10p", "significance")
+OF_HITS = (*PROPERTIES, *SIGNIFICANCE, "beta", "odds_ratio", "se", "significance")
 
 _LABELS = {
     **dict.fromkeys(("1", "1.0", "true", "t", "yes", "hit", "case", "pathogenic", "positive"), 1),
