@@ -174,6 +174,19 @@ def test_variant_weights_are_matched_by_position(folder):
     assert list(prior) == list(prior.index) == list(range(100, 600, 2))
 
 
+def test_a_reversed_chain_for_the_weights_is_refused(folder):
+    (folder / "weights.csv").write_text("chrom,pos,score\n22,100,1\n")
+    (folder / "chain").write_text("chain 1 chr22 51304566 + 0 3000 chr22 50818468 + 10 3010 1\n3000\n")
+    cohort = Cohort(
+        genotypes=str(folder / "genotypes.vcf.gz"),
+        phenotypes=str(folder / "phenotypes.tsv.gz"),
+        replicate="replicate",
+        variant_weights={"file": str(folder / "weights.csv"), "build": "GRCh38"},
+    )
+    with pytest.raises(InputError, match="runs from GRCh37 to GRCh38, not from GRCh38 to GRCh37"):
+        load_cohort(cohort, build="GRCh37", chains={"GRCh38": str(folder / "chain")})
+
+
 def test_files_that_do_not_belong_together(folder):
     (folder / "other.csv").write_text("chrom,pos,gene\n1,5,A\n")
     with pytest.raises(InputError, match="only 0 of its variants are in the genotypes"):

@@ -8,9 +8,9 @@ import pandas as pd
 
 from annorisk.config.cohorts import Cohort
 from annorisk.config.genome import AUTOSOMES, LENGTHS
+from annorisk.config.reference import Genome
 from annorisk.config.sources import Source
 from annorisk.errors import InputError
-from annorisk.formats.chain import read_chain
 from annorisk.formats.genotypes import open_genotypes
 from annorisk.formats.phenotypes import Phenotypes, read_phenotypes
 from annorisk.formats.text import FilePath
@@ -21,6 +21,7 @@ from annorisk.risk.relatives import find_families
 from annorisk.risk.sites import SITE, annotated_blocks, look_up, with_genes
 from annorisk.variants.chromosomes import chromosome_rank
 from annorisk.variants.liftover import lift
+from annorisk.variants.reading import chain_onto
 
 MIN_IN_EACH_CLASS = 10
 MIN_FAMILIES = 6
@@ -50,7 +51,7 @@ def load_cohort(
         if source.build not in (chains or {}):
             cause = f"it is on {source.build}, and no chain leads to the genotypes' build ({build or 'not stated'})"
             raise InputError(cause, source.file[0])
-        return lift(rows, read_chain((chains or {})[source.build]))
+        return lift(rows, chain_onto(Genome.model_validate({"build": build, "chains": chains}), source.build))
 
     if repeated := int((again := table.duplicated(SITE)).sum()):
         notes.append(f"{repeated:,} variants are listed more than once. The first record of each is used.")
