@@ -202,6 +202,11 @@ def test_plink_files_must_belong_together(vcf, form, other):
         open_genotypes(path)
 
 
+def test_chromosome_25_is_x_beyond_the_end_of_the_mitochondrion(vcf):
+    vcf.write_text(HEADER + RECORDS.replace("chr1\t30", "25\t30").replace("chr2\t5", "25\t60001"))
+    assert list(read(vcf)[0]["chrom"][-2:]) == ["MT", "X"]
+
+
 def test_intervals_are_not_genotypes(tmp_path):
     (tmp_path / "peaks.bed").write_text("chr1\t1\t100\n")
     with pytest.raises(InputError, match="intervals"):

@@ -10,6 +10,7 @@ __all__ = [
     "CHROMOSOMES",
     "LENGTHS",
     "chromosome_rank",
+    "chromosomes_at",
     "genome_position",
     "normalise_chromosomes",
 ]
@@ -21,6 +22,13 @@ def normalise_chromosomes(names: pd.Series) -> pd.Series:
     codes, distinct = pd.factorize(names)
     normal = pd.array([chromosome_named(name) for name in distinct], dtype="str")
     return pd.Series(normal.take(codes, allow_fill=True), index=names.index, name=names.name)
+
+
+def chromosomes_at(names: pd.Series, positions: pd.Series) -> pd.Series:
+    """Normalised, with 25 told apart by position: it is MT in GWAS-SSF, but the ends of X in PLINK."""
+    names = normalise_chromosomes(names)
+    beyond = (names == "MT") & (positions > max(lengths["MT"] for lengths in LENGTHS.values()))
+    return names.mask(beyond, "X") if beyond.any() else names
 
 
 def chromosome_rank(names: pd.Series) -> np.ndarray:

@@ -13,7 +13,7 @@ from annorisk.formats.builds import chain_builds
 from annorisk.formats.chain import read_chain
 from annorisk.formats.variant_columns import build_mentioned
 from annorisk.formats.variant_lists import open_variant_list, origin_in_name
-from annorisk.variants.chromosomes import CHROMOSOMES, LENGTHS, chromosome_rank, normalise_chromosomes
+from annorisk.variants.chromosomes import CHROMOSOMES, LENGTHS, chromosome_rank, chromosomes_at
 from annorisk.variants.liftover import ALLELE_COLUMNS, lift
 
 
@@ -39,10 +39,8 @@ def iter_variants(source: Source, genome: Genome, wanted: Collection[str] = ()) 
     for path in source.paths(genome.chromosomes):
         listed = open_variant_list(path, source.columns, wanted)
         for block in listed.blocks:
-            block["chrom"] = normalise_chromosomes(block["chrom"])
             _place_by_id(block)
-            if (pseudoautosomal := (block["chrom"] == "MT") & (block["pos"] > LENGTHS[build]["MT"])).any():
-                block.loc[pseudoautosomal, "chrom"] = "X"  # 25 is MT in GWAS-SSF, but part of X in PLINK
+            block["chrom"] = chromosomes_at(block["chrom"], block["pos"])
             _check_build(block, listed.build, build, path)
             block = block.drop(columns="genome", errors="ignore")
             as_given = {f"input_{name}": block[name] for name in ("chrom", "pos", *ALLELE_COLUMNS) if name in block}
@@ -111,7 +109,7 @@ def _place_by_id(block: pd.DataFrame) -> None:
     """Where a file has no positions at all, IDs such as `1:12345:A:G` give them."""
     if block["chrom"].isna().all():
         parts = block["id"].str.extract(r"(?i)^((?:chr)?(?:\d\d?|X|Y|MT?))[:_](\d{1,10})(?:$|[:_])")
-        block["chrom"] = normalise_chromosomes(parts[0])
+        block["chrom"] = parts[0]
         block["pos"] = parts[1].fillna("0").astype("int64")
 
 

@@ -9,7 +9,7 @@ import pandas as pd
 
 from annorisk.config.genome import chromosome_named
 from annorisk.formats.values import integers, refuse
-from annorisk.variants.chromosomes import normalise_chromosomes
+from annorisk.variants.chromosomes import chromosomes_at
 
 
 class InfoField(NamedTuple):
@@ -56,7 +56,7 @@ def site_table(lines: pd.DataFrame, path: Path, info: Sequence[str], declared: d
     sites = split_alleles(lines.assign(pos=integers(lines, "pos", path)))
     table = pd.DataFrame(
         {
-            "chrom": normalise_chromosomes(sites["chrom"]),
+            "chrom": chromosomes_at(sites["chrom"], sites["pos"]),
             "pos": sites["pos"],
             "id": sites["id"].mask(sites["id"] == "."),
             **{name: sites[name].mask(sites[name].isin([".", "0"])) for name in ("ref", "alt")},
