@@ -9,7 +9,7 @@ TRUTH = pd.DataFrame(
     [
         ("gwas", "dnase", "causal", 2.6, "dnase", "DNase", "EncOCC EncOCDNasePVal EncOCDNaseSig"),
         ("gwas", "tfbs", "causal", 2.3, "tfbs", "the transcription factors", "TFBS TFBSPeaks TFBSPeaksMax"),
-        ("gwas", "h3k27ac", "causal", 1.7, "h3k27ac", "H3K27ac", "EncH3K27Ac"),
+        ("gwas", "h3k27ac", "causal", 2.4, "h3k27ac", "H3K27ac", "EncH3K27Ac"),
         ("gwas", "log_maf", "confounder", 0.7, "", "", ""),
         ("gwas", "log_proxies", "confounder", 0.5, "", "", ""),
         ("gwas", "log_tss_distance", "confounder", -0.25, "", "tss_dist", "minDistTSS"),
