@@ -22,7 +22,7 @@ from annorisk.evaluation.fitted import FittedModel
 from annorisk.formats.genotypes import open_genotypes
 from annorisk.ranking.prior_model import calibrated_model
 from annorisk.ranking.priors import Calibration
-from annorisk.ranking.weighing import unseen_scores, weights_of
+from annorisk.ranking.weighing import weights_of
 
 VARIANTS = 100
 LEVEL = 0.95
@@ -98,7 +98,7 @@ def trained_model(strength: float, rng: np.random.Generator, hits: int = 500) ->
 def priors_for(loci: list[Locus], model: FittedModel) -> dict[str, np.ndarray]:
     """Loci by variants: no priors, the exported weights, and the model's odds as they are."""
     features = pd.DataFrame(np.concatenate([locus.annotations for locus in loci])).add_prefix("track")
-    scores = unseen_scores(model, features, pd.DataFrame({"chrom": "22"}, features.index)).to_numpy()
+    scores = model.score(features, pd.DataFrame({"chrom": "22"}, features.index), common_scale=True).to_numpy()
     priors = {"uniform": np.ones(len(scores)), "exported": weights_of(scores, model), "raw odds": np.exp(logit(scores))}
     return {name: weights.reshape(len(loci), VARIANTS) for name, weights in priors.items()}
 

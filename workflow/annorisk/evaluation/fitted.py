@@ -94,11 +94,12 @@ class FittedModel:
         for code, chrom in enumerate(names):
             yield self.fit_for(chrom), np.flatnonzero(codes == code) if len(names) > 1 else slice(None)
 
-    def score(self, features: pd.DataFrame, variants: pd.DataFrame) -> pd.Series:
-        """Each variant's score as its own fit gives it."""
+    def score(self, features: pd.DataFrame, variants: pd.DataFrame, common_scale: bool = False) -> pd.Series:
+        """Each variant's score by its own fit: as that gives it, or on the scale that all fits share."""
         matrix, scores = self.matrix(features), np.empty(len(features))
         for fit, rows in self.by_fit(variants.loc[features.index, "chrom"]):
-            scores[rows] = fit.score(matrix[rows])
+            own = fit.score(matrix[rows])
+            scores[rows] = self.on_common_scale(fit, own) if common_scale else own
         return pd.Series(scores, index=features.index, name="score")
 
     def on_common_scale(self, fit: Fit, scores: np.ndarray) -> np.ndarray:

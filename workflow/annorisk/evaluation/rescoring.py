@@ -24,7 +24,7 @@ def scores_by_model(
         with suppress(CannotFit):  # the table of AUCs gives the reason
             model = load_model(path)
             name = (model.about["annotations"], model.about["model"], model.about["protocol"])
-            scores[name] = model.score(features[name[0]], variants)
+            scores[name] = model.score(features[name[0]], variants, common_scale=True)
     for annotations, protocol in published:
         scores[annotations, "baseline", protocol] = features[annotations]["score"].dropna()
     rows = [(row, *name, score) for name, column in scores.items() for row, score in column.items()]

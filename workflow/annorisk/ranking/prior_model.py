@@ -17,7 +17,6 @@ from annorisk.evaluation.fitted import FittedModel
 from annorisk.ranking.annotating import Annotations
 from annorisk.ranking.choosing import choose_and_fit, inner_aucs
 from annorisk.ranking.priors import Calibration, on_log_odds_scale
-from annorisk.ranking.weighing import unseen_scores
 
 
 def at_own_position(declaration: Declaration) -> Declaration:
@@ -64,7 +63,8 @@ def calibrated_model(
         model, algorithms = _named_fit(sets[name], variants, classifier, algorithm, seed, threads), [algorithm]
         model.about = {"classifier": classifier, "annotations": name, "model": algorithm, "parts": [name]}
     used = {name: sets[name] for name in model.about["parts"]}
-    scores = unseen_scores(model, union_features(used) if len(used) > 1 else next(iter(used.values())), variants)
+    joined = union_features(used) if len(used) > 1 else next(iter(used.values()))
+    scores = model.score(joined, variants, common_scale=True)
     labels = variants.loc[scores.index, "label"].to_numpy(np.int64)
     calibration = Calibration.of(on_log_odds_scale(scores.to_numpy(), model.overall.gives_probability), labels)
     model.about |= {"protocol": "ranking", "algorithms": algorithms, "calibration": asdict(calibration)}

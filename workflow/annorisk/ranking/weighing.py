@@ -15,20 +15,12 @@ from annorisk.ranking.priors import Calibration, on_log_odds_scale
 WEIGHTS = pa.schema({"weight": pa.float32()})
 
 
-def unseen_scores(model: FittedModel, features: pd.DataFrame, variants: pd.DataFrame) -> pd.Series:
-    """Each by the fit that never saw its chromosome, on the common scale."""
-    matrix, scores = model.matrix(features), np.empty(len(features))
-    for fit, rows in model.by_fit(variants["chrom"].loc[features.index]):
-        scores[rows] = model.on_common_scale(fit, fit.score(matrix[rows]))
-    return pd.Series(scores, index=features.index)
-
-
 def scores_of(variants: pd.DataFrame, model: FittedModel, annotations: Annotations) -> np.ndarray:
     """In the variants' order, and NaN for those without a place or annotations."""
     placed = variants[variants["pos"] > 0]
     scores = pd.Series(np.nan, index=variants.index)
     for features in annotations.blocks(placed) if len(placed) else ():
-        scores.loc[features.index] = unseen_scores(model, features, placed)
+        scores.loc[features.index] = model.score(features, placed, common_scale=True)
     return scores.to_numpy()
 
 
