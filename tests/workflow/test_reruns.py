@@ -202,10 +202,12 @@ def killed_run(call, rng):
 
 
 def without_input_order(tables):
-    """Scores come in their input's order, and dropped rows name their line."""
-    dropped = pd.read_table(io.StringIO(tables["tables/dropped.tsv.gz"]), dtype=str).drop(columns="line")
-    texts = {"tables/dropped.tsv.gz": dropped.to_csv(index=False), "scores/gwas.tsv.gz": tables["scores/gwas.tsv.gz"]}
-    return tables | {file: sorted(text.splitlines()) for file, text in texts.items()}
+    """Scores come in their input's order, and both they and dropped rows name their line."""
+    rows = {
+        file: pd.read_table(io.StringIO(tables[file]), dtype=str).drop(columns="line").to_csv(index=False)
+        for file in ("tables/dropped.tsv.gz", "scores/gwas.tsv.gz")
+    }
+    return tables | {file: sorted(text.splitlines()) for file, text in rows.items()}
 
 
 def test_a_run_from_scratch_gives_the_same_tables_despite_kills_shuffled_rows_and_more_cores(study, tmp_path):
