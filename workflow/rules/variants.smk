@@ -64,7 +64,7 @@ rule draw_controls:
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=memory(400, 15),
+        mem_mb=memory(500, 22),
         runtime=minutes(5, 20),
     params:
         settings=draw_settings,
