@@ -4,7 +4,7 @@ import pytest
 from annorisk.report.answer import answer
 from annorisk.report.published import beside_published
 from annorisk.report.risk import verdict
-from annorisk.report.wording import labelled
+from annorisk.report.wording import labelled, number
 from fabricated import evaluated
 
 NET, SVM, BASELINE = ("gagliano", "elastic_net"), ("gagliano", "svm"), ("confounders", "baseline")
@@ -67,6 +67,10 @@ def test_published_results_stand_beside_the_same_model():
     assert published == "0.91 [0.90, 0.92] (0.91)"
     assert ours.startswith(f"{accuracy['auc'][0]:.3f} [")
     assert (table["This run, paper"] == "–").sum() == 8
+
+
+def test_an_interval_that_just_holds_zero_shows_that():
+    assert [number(value, sign="+") for value in (-0.0004, -0.0, 0.0004)] == ["−0.000", "+0.000", "+0.000"]
 
 
 @pytest.mark.parametrize(

@@ -48,7 +48,8 @@ def labelled(table: pd.DataFrame) -> pd.DataFrame:
 
 
 def number(value: float, digits: int = 3, sign: str = "") -> str:
-    return MISSING if pd.isna(value) else f"{value:{sign}z.{digits}f}".replace("-", "−")
+    """A value that rounds to zero keeps its minus, which shows that an interval holds zero."""
+    return MISSING if pd.isna(value) else f"{round(value, 12) + 0.0:{sign}.{digits}f}".replace("-", "−")
 
 
 def with_interval(row: Row, name: str, sign: str = "") -> str:
