@@ -81,6 +81,8 @@ def _write_cadd(path: Path, positions: np.ndarray) -> None:
     """Three alternatives a position, on one row each or, at 40% of positions, two, as in CADD's own output."""
     random, kinds = np.random.default_rng(3), 5_000
     values = random.gamma(1, 2, (kinds, len(NUMBERS) + len(UNUSED))).round(3).astype(str)
+    distances = [NUMBERS.index(name) for name in ("minDistTSS", "minDistTSE")]
+    values[:, distances] = random.integers(100_000, size=(kinds, len(distances)))
     values[random.random(values.shape) < 0.55] = "NA"
     values[:, 0] = "0"
     words = [random.choice(LEVELS[name], kinds) for name in WORDS[1:]]
