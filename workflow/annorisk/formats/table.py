@@ -280,6 +280,8 @@ def _why_uneven(text: str, cells: int, layout: Layout) -> str:
 
 
 def _as_frame(table: pa.Table, layout: Layout, lines: np.ndarray) -> pd.DataFrame:
+    if all(pc.min(pc.binary_length(values)).as_py() for values in table.columns):  # no empty cell, as is usual
+        return pa.table({name: table[str(at)] for name, at in layout.columns.items()} | {"line": lines}).to_pandas()
     blank = {at: pc.fill_null(pc.equal(pc.binary_length(table[at]), 0), False) for at in table.column_names}
     empty = reduce(pc.and_, blank.values())
     columns = {name: _without(table[str(at)], blank[str(at)]) for name, at in layout.columns.items()}

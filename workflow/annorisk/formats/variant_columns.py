@@ -99,10 +99,10 @@ def build_mentioned(text: str) -> str | None:
 def typed(rows: pd.DataFrame, path: FilePath) -> pd.DataFrame:
     """Rows of text as variants: one an alternative allele, `pos` 0 where there is none, p as `mlog10p`."""
     rows = _one_row_an_allele(rows)
-    for name in ("chrom", "pos", "id", "ref", "alt", "problem"):
-        if name not in rows:
-            rows[name] = pd.array(pa.nulls(len(rows), pa.large_string()), dtype="str")
     values = {name: parse(rows, name, path) for name, parse in _PARSERS.items() if name in rows}
+    nothing = pd.Series(pd.array(pa.nulls(len(rows), pa.large_string()), dtype="str"), index=rows.index)
+    absent = [name for name in ("chrom", "pos", "id", "ref", "alt", "problem") if name not in rows]
+    values |= {name: pd.Series(0, rows.index, "int64") if name == "pos" else nothing for name in absent}
     if rows.columns.isin(SIGNIFICANCE).any():
         values["mlog10p"] = minus_log10_p(rows, path)
     if "z" not in rows and "se" in rows and rows.columns.isin(("beta", "odds_ratio")).any():
@@ -113,7 +113,7 @@ def typed(rows: pd.DataFrame, path: FilePath) -> pd.DataFrame:
         # PLINK 2 names the effect allele, which is either of REF and ALT.
         values["a2"] = values["ref"].where(values["a1"] != values["ref"], values["alt"])
     if "test" in rows and (additive := rows["test"].str.upper() == "ADD").any():
-        values["problem"] = rows["problem"].mask(rows["test"].notna() & ~additive, "not the additive test")
+        values["problem"] = rows.get("problem", nothing).mask(rows["test"].notna() & ~additive, "not the additive test")
     return rows.assign(**values).drop(columns=["p", "test", "beta", "odds_ratio", "se"], errors="ignore")
 
 

@@ -27,8 +27,9 @@ def normalise_chromosomes(names: pd.Series) -> pd.Series:
 def chromosomes_at(names: pd.Series, positions: pd.Series) -> pd.Series:
     """Normalised, with 25 told apart by position: it is MT in GWAS-SSF, but the ends of X in PLINK."""
     names = normalise_chromosomes(names)
-    beyond = (names == "MT") & (positions > max(lengths["MT"] for lengths in LENGTHS.values()))
-    return names.mask(beyond, "X") if beyond.any() else names
+    if not (mitochondrial := names == "MT").any():
+        return names
+    return names.mask(mitochondrial & (positions > max(lengths["MT"] for lengths in LENGTHS.values())), "X")
 
 
 def chromosome_rank(names: pd.Series) -> np.ndarray:

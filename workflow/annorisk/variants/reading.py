@@ -5,6 +5,7 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from annorisk.config.reference import Genome
 from annorisk.config.sources import Source
@@ -44,7 +45,8 @@ def iter_variants(source: Source, genome: Genome, wanted: Collection[str] = ()) 
             _check_build(block, listed.build, build, path)
             block = block.drop(columns="genome", errors="ignore")
             as_given = {f"input_{name}": block[name] for name in ("chrom", "pos", *ALLELE_COLUMNS) if name in block}
-            block = block.assign(source=path, **as_given)
+            paths = pd.array(pa.repeat(pa.scalar(path, pa.large_string()), len(block)), "str")
+            block = block.assign(source=paths, **as_given)
             unplaced = block["chrom"].isna() | (block["pos"] == 0)
             _note(block, unplaced, "no position")
             if chain is not None:
@@ -127,13 +129,13 @@ def _check_build(block: pd.DataFrame, stated: str | None, build: str, path: str)
     if stated and stated != build:
         raise InputError(f"the file says that it is on {stated}, not {build}: give it `build: {stated}`", path)
     ranks, positions = chromosome_rank(block["chrom"]), block["pos"].to_numpy()
-    beyond = {
-        name: positions > np.array([np.inf, *(lengths[chrom] for chrom in CHROMOSOMES)])[ranks]
-        for name, lengths in LENGTHS.items()
-    }
-    if beyond[build].any():
-        row = block[beyond[build]].iloc[0]
-        likely = [name for name in reversed(beyond) if not beyond[name].any()]
+
+    def beyond(build: str) -> np.ndarray:
+        return positions > np.array([np.iinfo(np.int64).max, *(LENGTHS[build][chrom] for chrom in CHROMOSOMES)])[ranks]
+
+    if beyond(build).any():
+        row = block[beyond(build)].iloc[0]
+        likely = [name for name in reversed(LENGTHS) if not beyond(name).any()]
         hint = f"the file is probably on {likely[0]}, so give it `build: {likely[0]}`" if likely else "no build has it"
         raise InputError(
             f"{row['chrom']}:{row['pos']} is past the chromosome's end on {build}: {hint}", path, row["line"]
