@@ -1,4 +1,5 @@
-PYTHON ?= python3
+PYTHON_VERSION := $(shell cat .python-version)
+PYTHON ?= python$(PYTHON_VERSION)
 CORES ?= all
 BIN := $(CURDIR)/.venv/bin
 export PATH := $(BIN):$(PATH)
@@ -33,10 +34,10 @@ docs: .venv/installed
 
 # After a change to the dependencies in pyproject.toml. Needs uv.
 lock:
-	uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate \
+	uv pip compile --quiet --universal --python-version $(PYTHON_VERSION) --no-header --no-annotate \
 		pyproject.toml --output-file envs/requirements.txt
 	for extra in cluster dev; do \
-		uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate pyproject.toml \
+		uv pip compile --quiet --universal --python-version $(PYTHON_VERSION) --no-header --no-annotate pyproject.toml \
 			--extra $$extra --constraint envs/requirements.txt --output-file envs/requirements-$$extra.txt || exit; \
 	done
 

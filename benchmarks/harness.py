@@ -13,7 +13,7 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 import psutil
 
@@ -32,8 +32,6 @@ with open(sys.argv[1], "w") as file:
 sys.exit(os.waitstatus_to_exitcode(status))
 """
 
-T = TypeVar("T")
-
 
 @dataclass(frozen=True)
 class Result:
@@ -51,13 +49,13 @@ class Result:
 
 
 @dataclass(frozen=True)
-class Measured(Generic[T]):
+class Measured[T]:
     value: T
     seconds: float
     peak_mib: float
 
 
-def measure(work: Callable[[], T], repeats: int = 1) -> Measured[T]:
+def measure[T](work: Callable[[], T], repeats: int = 1) -> Measured[T]:
     """Call `work`: its value, least CPU time (with subprocesses) and this process's peak memory."""
     process, done = psutil.Process(), threading.Event()
     resident = [process.memory_info().rss]

@@ -2,7 +2,7 @@
 channels:
   - conda-forge
 dependencies:
-  - python >=3.11,<3.14
+  - python =3.14
   - pip
   - pip:
       - bed-reader==1.3.0
@@ -13,21 +13,18 @@ dependencies:
       - joblib==1.6.0
       - matplotlib==3.11.2
       - numba==0.68.1
-      - numpy==2.4.6 ; python_full_version < '3.12'
-      - numpy==2.5.5 ; python_full_version >= '3.12'
+      - numpy==2.5.5
       - pandas==3.1.2
       - pgenlib==0.95.1
       - pyarrow==27.0.0
-      - pybigtools==0.3.0
+      - pybigwig==0.3.31
       - pydantic==2.14.4
-      - pygments==2.21.1
+      - pygments==3.0.0
       - pysam==0.24.1
       - pyyaml==6.0.5
       - requests==2.34.2
-      - scikit-learn==1.9.1 ; python_full_version < '3.12'
-      - scikit-learn==1.10.0 ; python_full_version >= '3.12'
-      - scipy==1.17.1 ; python_full_version < '3.12'
-      - scipy==1.18.1 ; python_full_version >= '3.12'
+      - scikit-learn==1.10.0
+      - scipy==1.18.1
       - snakemake==9.27.2
       - threadpoolctl==3.8.0
       - tqdm==4.70.2

@@ -7,6 +7,7 @@ import pandas as pd
 from annorisk.annotations.tracks import annotate
 from annorisk.config.annotations import AnnotationSet
 from annorisk.config.reference import Genome
+from annorisk.simulate.writing import write_bigwig
 from support import SHARED
 
 REAL_TRACKS = SHARED / "variants" / "tracks_hg19"
@@ -20,6 +21,10 @@ def written(path, text):
     """With tabs for the text's single spaces, and spaces for its `~`."""
     path.write_text(text.replace(" ", "\t").replace("~", " "))
     return str(path)
+
+
+def bigwig(path, length, rows):
+    write_bigwig(pd.DataFrame(rows, columns=["chrom", "start", "end", "value"]), {"chr1": length}, path)
 
 
 def features(folder, variants, tracks, genome=None, panel=None, **options):

@@ -2,7 +2,6 @@ import gzip
 import tarfile
 
 import numpy as np
-import pybigtools
 import pysam
 import pytest
 from pydantic import ValidationError
@@ -11,7 +10,7 @@ from annorisk.config.tracks import Track
 from annorisk.errors import InputError
 from annorisk.formats.track_index import TILE
 from loopback import Loopback
-from track_support import at, column, features, written
+from track_support import at, bigwig, column, features, written
 
 DBSNP = "585 chr1 {} {} rs1 0 + A A A/G genomic single unknown 0 0 {} exact\n"
 
@@ -156,7 +155,7 @@ def signal(tmp_path_factory):
     folder, random = tmp_path_factory.mktemp("signal"), np.random.default_rng(1)
     starts = 3 * np.flatnonzero(random.random(TILE) < np.resize(np.repeat([0.5, 0], 12_000), TILE))
     rows = [("chr1", int(start), int(start) + 3, int(random.integers(-40, 40)) / 8) for start in starts]
-    pybigtools.open(str(folder / "a.bw"), "w").write({"chr1": 3 * TILE + 10}, iter(rows))
+    bigwig(folder / "a.bw", 3 * TILE + 10, rows)
     text = "".join("{} {} {} {}\n".format(*row) for row in [*rows, ("chr2", 5, 6, 9)])
     written(folder / "a.bedGraph", text)
     pysam.tabix_index(written(folder / "a.bed", text), preset="bed")
@@ -206,7 +205,7 @@ def test_a_bigwig_that_is_cut_off_damaged_or_of_another_build_is_refused(tmp_pat
     (tmp_path / "holed.bw").write_bytes(whole[:2000] + bytes(1000) + whole[3000:])
     with pytest.raises(InputError, match="damaged"):
         column(tmp_path, at(*range(1, 9000, 100)), str(tmp_path / "holed.bw"))
-    pybigtools.open(str(tmp_path / "38.bw"), "w").write({"chr1": 248_956_422}, iter([("chr1", 0, 5, 1.0)]))
+    bigwig(tmp_path / "38.bw", 248_956_422, [("chr1", 0, 5, 1.0)])
     with pytest.raises(InputError, match="those of GRCh38"):
         column(tmp_path, at(1), str(tmp_path / "38.bw"))
 

@@ -2,7 +2,6 @@ import os
 
 import numpy as np
 import pandas as pd
-import pybigtools
 import pytest
 
 from annorisk.annotations import tracks as annotator
@@ -14,7 +13,7 @@ from annorisk.variants.liftover import lift
 from annorisk.variants.panel import Panel
 from annorisk.variants.panel_build import build_panel
 from support import SHARED, needs, needs_shared
-from track_support import REAL_TRACKS, at, bedtools, column, features, written
+from track_support import REAL_TRACKS, at, bedtools, bigwig, column, features, written
 
 # The first three sites are in perfect LD, and the last with none.
 PANEL = """\
@@ -217,7 +216,7 @@ def test_an_interval_that_a_chain_moves_there_does_not_cover_a_chromosome(tmp_pa
 
 def test_scores_of_another_build_are_looked_up_there(tmp_path):
     chain = written(tmp_path / "chain", "chain 1 chr1 99 + 0 10 chr1 99 - 69 79 1\n10\n")
-    pybigtools.open(str(tmp_path / "a.bw"), "w").write({"chr1": 99}, iter([("chr1", 0, 1, 5.0), ("chr1", 1, 50, 2.0)]))
+    bigwig(tmp_path / "a.bw", 99, [("chr1", 0, 1, 5.0), ("chr1", 1, 50, 2.0)])
     genome = {"chains": {"GRCh38": chain}}
     assert column(tmp_path, at(20, 21, 29, 30, 31), str(tmp_path / "a.bw"), genome, build="GRCh38") == [0, 2, 2, 5, 0]
 

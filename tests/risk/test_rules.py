@@ -214,4 +214,6 @@ def test_the_simulator_has_the_gaw17_design():
     for planted, reference in ((truth, 0.799), (None, 0.764)):
         cohort = simulate_phenotypes(exome.variants, exome.calls, planted, random, 30)
         assert set(cohort.people.status.sum(axis=1)) == {209}
-        assert np.mean(list(map(auc, cohort.people.status, cohort.oracle))) == pytest.approx(reference, abs=0.02)
+        assert np.mean(list(map(auc, cohort.people.status, cohort.oracle, strict=True))) == pytest.approx(
+            reference, abs=0.02
+        )

@@ -8,7 +8,7 @@ import cyvcf2
 import liftover
 import numpy as np
 import pandas as pd
-import pybigtools
+import pyBigWig
 import pysam
 import pytest
 
@@ -98,11 +98,11 @@ def test_genotypes_and_alleles_agree_with_the_haplotypes_and_the_sequence(world,
 
 
 def test_the_indexed_files_give_each_variant_its_own_conservation(world, folder):
-    bigwig = pybigtools.open(str(folder / "hg19.100way.phyloP100way.bw"))
+    bigwig = pyBigWig.open(str(folder / "hg19.100way.phyloP100way.bw"))
     cadd = pysam.TabixFile(str(folder / "whole_genome_SNVs_inclAnno.tsv.gz"))
     columns = cadd.header[-1].split("\t")
     for site in world.sites.iloc[::7].itertuples():
-        ((_, _, score),) = bigwig.records(f"chr{site.chrom}", site.pos - 1, site.pos)
+        ((_, _, score),) = bigwig.intervals(f"chr{site.chrom}", site.pos - 1, site.pos)
         assert score == pytest.approx(site.phylop)
         lines = cadd.fetch(site.chrom, site.pos - 1, site.pos)
         rows = [dict(zip(columns, line.split("\t"), strict=True)) for line in lines]

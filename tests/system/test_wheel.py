@@ -1,6 +1,7 @@
-"""A wheel on the newest Python, in a read-only install, and with `--sdm conda`."""
+"""A wheel, in a read-only install, and with `--sdm conda`."""
 
 import os
+import platform
 import re
 import sys
 from collections import Counter
@@ -11,7 +12,7 @@ import pytest
 from installs import call, install, repository, start_study
 from support import ROOT, needs
 
-pytestmark = [needs("micromamba", "git"), pytest.mark.skipif(os.geteuid() != 0, reason="needs root")]
+pytestmark = [needs("git"), pytest.mark.skipif(os.geteuid() != 0, reason="needs root")]
 
 # Root ignores file modes, but not a mount's.
 READ_ONLY = ["unshare", "--mount", "sh", "-c", 'mount --bind -o ro "$0" "$0" && exec "$@"']
@@ -24,17 +25,17 @@ for module in pkgutil.walk_packages(annorisk.__path__, "annorisk."):
 
 @pytest.fixture(scope="module")
 def conda(tmp_path_factory):
-    """A folder with the commands `conda` and `python3.13`."""
+    """A folder with the command `conda`."""
     prefix = tmp_path_factory.mktemp("conda") / "base"
-    call("micromamba", "create", "--yes", "--prefix", prefix, "--channel", "conda-forge", "python=3.13", "conda")
+    call("micromamba", "create", "--yes", "--prefix", prefix, "--channel", "conda-forge", "conda")
     return prefix / "bin"
 
 
 @pytest.fixture(scope="module")
-def annorisk(conda, tmp_path_factory):
+def annorisk(tmp_path_factory):
     source = repository(tmp_path_factory.mktemp("source"))
     call(sys.executable, "-m", "pip", "wheel", "--no-deps", ".", cwd=source)
-    return install(conda / "python3.13", next(source.glob("*.whl")), tmp_path_factory.mktemp("venv"))
+    return install(sys.executable, next(source.glob("*.whl")), tmp_path_factory.mktemp("venv"))
 
 
 @pytest.fixture(scope="module")
@@ -56,7 +57,7 @@ def assert_planted_auc(folder):
 def test_a_read_only_install_gives_the_report_and_compiles_each_kernel_once(annorisk, cache, tmp_path):
     output = run(annorisk, cache, start_study(annorisk, tmp_path), NUMBA_DEBUG_CACHE=1)
     assert_planted_auc(tmp_path)
-    assert "3.13." in (tmp_path / "results/report.html").read_text()
+    assert platform.python_version() in (tmp_path / "results/report.html").read_text()
 
     saved, loaded = (Counter(re.findall(f"data {verb} '(.*)'", output)) for verb in ("saved to", "loaded from"))
     assert set(saved.values()) == {1}
@@ -69,6 +70,7 @@ def test_the_demo_is_bundled(annorisk, cache, tmp_path):
     assert "results/demo/report.html" in run(annorisk, cache, tmp_path, "--dry-run")
 
 
+@needs("micromamba")
 def test_jobs_run_in_the_conda_environment(annorisk, cache, conda, tmp_path):
     variables = {"PATH": f"{os.environ['PATH']}:{conda}", "CONDA_CHANNELS": "conda-forge"}
     start_study(annorisk, tmp_path, score={})

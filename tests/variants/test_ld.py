@@ -80,4 +80,4 @@ def test_threads_change_nothing(monkeypatch):
     alone = ld.find_pairs(pos, ld.bit_planes(calls), 0.5, 30)
     monkeypatch.setattr(ld, "SITES_A_TASK", 7)
     assert len(alone.r2) > 100
-    assert all(map(np.array_equal, alone, ld.find_pairs(pos, ld.bit_planes(calls), 0.5, 30, threads=2)))
+    assert all(map(np.array_equal, alone, ld.find_pairs(pos, ld.bit_planes(calls), 0.5, 30, threads=2), strict=True))

@@ -3,14 +3,11 @@
 import sys
 import time
 from collections.abc import Callable, Iterable, Iterator
-from typing import TypeVar
 
 EVERY_SECONDS = 15
 
-Item = TypeVar("Item")
 
-
-def with_progress(
+def with_progress[Item](
     items: Iterable[Item],
     what: str,
     unit: str,

@@ -23,7 +23,7 @@ class LdMeans:
     So a variant outside the panel has values like any other's. Sums would grow with the LD score; means do not.
     """
 
-    def __init__(self, panel: "Panel", measure: Measure) -> None:
+    def __init__(self, panel: Panel, measure: Measure) -> None:
         self._panel, self._measure = panel, measure
         self._latest: tuple[str, np.ndarray, np.ndarray] | None = None
 

@@ -38,7 +38,7 @@ def annotate(
     annotations: AnnotationSet,
     folder: FilePath,
     genome: Genome | None = None,
-    panel: "Panel | None" = None,
+    panel: Panel | None = None,
 ) -> pd.DataFrame:
     """The features of the variants that the set covers. Indexes are kept in `folder`, and built as needed."""
     return Annotator.of_files_now(annotations, folder, genome or Genome(), panel).annotate(variants)
@@ -48,7 +48,7 @@ class Annotator:
     """Takes the files to be as their settings' stamps say. Outside the workflow, start at `of_files_now`."""
 
     def __init__(
-        self, annotations: AnnotationSet, folder: FilePath, genome: Genome, panel: "Panel | None" = None
+        self, annotations: AnnotationSet, folder: FilePath, genome: Genome, panel: Panel | None = None
     ) -> None:
         self.tracks = context_tracks(annotations.tracks) if annotations.context else annotations.tracks
         self._weighted = weighted_by_ld(annotations.tracks) if annotations.context and panel else {}
@@ -66,8 +66,8 @@ class Annotator:
 
     @classmethod
     def of_files_now(
-        cls, annotations: AnnotationSet, folder: FilePath, genome: Genome, panel: "Panel | None" = None
-    ) -> "Annotator":
+        cls, annotations: AnnotationSet, folder: FilePath, genome: Genome, panel: Panel | None = None
+    ) -> Annotator:
         """Looks at the files' sizes and dates first, so that a changed file never meets its old index."""
         annotations, genome = annotations.model_copy(deep=True), genome.model_copy(deep=True)
         for _, source in walk([annotations, genome], Source):

@@ -23,7 +23,7 @@ def run(options: tuple[str, ...]) -> None:
         # Only Snakemake knows its abbreviations, and what a profile sets.
         with redirect_stderr(io.StringIO()):
             _, given = cli.parse_args(arguments)
-    except (Exception, SystemExit):
+    except Exception, SystemExit:
         cli.main(arguments)  # which explains the fault and exits
 
     config = Path(given.directory or ".", STUDY_CONFIG)

@@ -6,8 +6,6 @@ from typing import Annotated, Any, Literal, TypeVar, get_args
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, StringConstraints
 
-T = TypeVar("T")
-
 _BUILD_NAMES = {
     **dict.fromkeys(("ncbi36", "hg18", "b36", "36"), "NCBI36"),
     **dict.fromkeys(("grch37", "hg19", "b37", "37"), "GRCh37"),
@@ -26,7 +24,8 @@ def listed(value: Any) -> Any:
 _Builds = Literal["NCBI36", "GRCh37", "GRCh38"]
 BUILDS = get_args(_Builds)
 Build = Annotated[_Builds, BeforeValidator(build_named)]
-OneOrMore = Annotated[list[T], BeforeValidator(listed)]
+_Item = TypeVar("_Item")
+OneOrMore = Annotated[list[_Item], BeforeValidator(listed)]
 # These become folder names and wildcards.
 Name = Annotated[str, StringConstraints(pattern=r"^[A-Za-z0-9][A-Za-z0-9_.-]*$", max_length=80)]
 
@@ -39,7 +38,7 @@ class Settings(BaseModel):
     )
 
 
-def walk(value: Any, kind: type[T], place: str = "") -> Iterator[tuple[str, T]]:
+def walk[T](value: Any, kind: type[T], place: str = "") -> Iterator[tuple[str, T]]:
     """Every `kind` within some settings, with its dotted key."""
     if isinstance(value, kind):
         yield place, value

@@ -92,7 +92,7 @@ class Classifier(Labelling):
         if name == "hgmd_nonexonic" and "exclude_exons" not in self.model_fields_set:
             self.exclude_exons = True
 
-    def inherit(self, lender: "Classifier") -> None:
+    def inherit(self, lender: Classifier) -> None:
         """A cut-off date, say, then holds for the trait and for all that it borrows."""
         for key in lender.model_fields_set.intersection(Labelling.model_fields) - self.model_fields_set:
             setattr(self, key, deepcopy(getattr(lender, key)))

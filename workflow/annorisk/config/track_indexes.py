@@ -13,7 +13,7 @@ class Reading(Settings):
     onto: Genome
 
     @classmethod
-    def of(cls, track: Track, genome: Genome) -> "Reading":
+    def of(cls, track: Track, genome: Genome) -> Reading:
         kept = track.model_dump(include={"format", "columns", "where", "feature", "flank", "member", "remote", "stamp"})
         # The measure says which of the file's further columns are needed.
         if track.measure in OF_VALUES:

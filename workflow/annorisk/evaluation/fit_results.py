@@ -27,7 +27,7 @@ class FitResult:
     scores: pd.DataFrame
     """A `score` for each test row. `attrs` describes the fit; its `problem` says why there are no rows."""
     importance: pd.DataFrame
-    model: "FittedModel | None" = None
+    model: FittedModel | None = None
 
     def write(self, variants: pd.DataFrame, scores: FilePath, importance: FilePath, predictions: FilePath) -> None:
         write_frame(self.scores, scores)
@@ -36,7 +36,7 @@ class FitResult:
         write_table(rows[["chrom", "pos", "id", "label", "score", "ref", "alt", "fold"]], predictions)
 
 
-def result_of(validate: "Callable[[], Validated]", names: dict[str, str], notes: list[str]) -> FitResult:
+def result_of(validate: Callable[[], Validated], names: dict[str, str], notes: list[str]) -> FitResult:
     """Run a cross-validation. A model that cannot be fitted has that as its result."""
     started = time.perf_counter()
     try:
@@ -79,7 +79,7 @@ def _result(scores: pd.Series, names: dict[str, str], notes: list[str], **facts:
     return FitResult(table, _NO_IMPORTANCE)
 
 
-def _importance(validated: "Validated") -> pd.DataFrame:
+def _importance(validated: Validated) -> pd.DataFrame:
     """The mean over the folds. A column that a fold left out counts as 0 there."""
     features = validated.model.features
     totals: dict[str, np.ndarray] = {}

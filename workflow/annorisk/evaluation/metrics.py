@@ -23,7 +23,7 @@ class Estimate:
     value: float
     samples: np.ndarray
 
-    def __sub__(self, other: "Estimate") -> "Estimate":
+    def __sub__(self, other: Estimate) -> Estimate:
         return Estimate(self.value - other.value, self.samples - other.samples)
 
     def named(self, name: str) -> Record:

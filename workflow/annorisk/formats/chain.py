@@ -28,7 +28,7 @@ class _Chain:
     score: float
 
     @classmethod
-    def of(cls, cells: list[str]) -> "_Chain":
+    def of(cls, cells: list[str]) -> _Chain:
         word, score, name, length, own_strand, start, end, to_name, to_length, strand, to_start, to_end, *_ = cells
         if (word, own_strand) != ("chain", "+") or strand not in ("+", "-"):
             raise ValueError

@@ -71,5 +71,5 @@ def _plain(values: pa.Array, name: str, path: FilePath) -> pa.Array:
     numeric = pa.types.is_floating(values.type) or pa.types.is_integer(values.type) or values.type == pa.bool_()
     try:
         return values.cast(pa.float64() if numeric and name not in KEY_FIELDS else pa.large_string(), safe=False)
-    except (pa.ArrowNotImplementedError, pa.ArrowInvalid):
+    except pa.ArrowNotImplementedError, pa.ArrowInvalid:
         raise InputError(f"column {name} holds {values.type}, which is neither numbers nor text", path) from None

@@ -1,6 +1,5 @@
 """Files that score each base and have an index of their own: bigWig, and BED with a tabix index."""
 
-import io
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -10,7 +9,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
-import pybigtools
+import pyBigWig
 
 from annorisk.config.genome import chromosome_named
 from annorisk.config.sources import is_url
@@ -34,9 +33,9 @@ class BigWig:
             raise InputError("the bigWig file is cut off", path)
         self._path = path
         with self._reading():
-            self._file = pybigtools.open(io.FileIO(path))
+            self._file = pyBigWig.open(path)
             lengths = self._file.chroms()
-            scored = [name for name in lengths if next(self._file.records(name), None)]
+            scored = [name for name in lengths if self._has_scores(name)]
         self._names = {chromosome_named(name): name for name in scored}
         self.lengths = {chrom: lengths[name] for chrom, name in self._names.items()}
 
@@ -45,17 +44,17 @@ class BigWig:
         values = np.full(end - start, np.nan)
         if (last := min(end, self.lengths[chrom])) > start:
             with self._reading():
-                values[: last - start] = self._file.values(self._names[chrom], start, last, fillna=None)
+                values[: last - start] = self._file.values(self._names[chrom], start, last, numpy=True)
         return values
+
+    def _has_scores(self, name: str) -> bool:
+        return self._file.stats(name, type="max")[0] is not None
 
     @contextmanager
     def _reading(self) -> Iterator[None]:
         try:
             yield
-        except BaseException as error:
-            # A damaged block makes the Rust library panic, and that exception's class cannot be imported.
-            if type(error).__name__ not in ("PanicException", "BBIReadError"):
-                raise
+        except RuntimeError:
             raise InputError("the bigWig file is damaged", self._path) from None
 
 

@@ -100,7 +100,7 @@ def _naming_damage(path: FilePath) -> Iterator[None]:
         yield
     except (FileNotFoundError, NotADirectoryError, IsADirectoryError, PermissionError) as error:
         raise InputError(f"cannot be opened: {error.strerror}", path) from None
-    except (InputError, MemoryError):
+    except InputError, MemoryError:
         raise
     except Exception as error:  # each of the five unpackers has classes of its own
         if getattr(error, "errno", None) not in (None, errno.EINVAL):

@@ -42,7 +42,7 @@ class TrackIndex:
             end = Path(path).stat().st_size - _LENGTH_BYTES
             length = int.from_bytes(os.pread(self._descriptor, _LENGTH_BYTES, end), "little")
             contents = json.loads(os.pread(self._descriptor, min(length, end), end - length))
-        except (OSError, ValueError):
+        except OSError, ValueError:
             raise InputError("this track index is damaged: delete it, and it will be built again", path) from None
         self.description, self.parts = contents["description"], contents["places"]
 

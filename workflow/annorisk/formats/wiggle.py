@@ -52,7 +52,7 @@ def _declared(line: str, path: FilePath, number: int) -> _Section:
         section = _Section(chromosome_named(keys["chrom"]), int(keys.get("span", 1)), int(keys.get("step", 1)), start)
         if not all(0 < number < 2**31 for number in (section.span, section.step, (start or 0) + 1)):
             raise ValueError
-    except (KeyError, ValueError):
+    except KeyError, ValueError:
         raise InputError("expected a line such as: fixedStep chrom=chr1 start=100 step=1", path, number) from None
     return section
 

@@ -69,11 +69,11 @@ class Boosting(TreeModel):
         self.gain_ = gain_shares(grown, rows.shape[1])
         return self
 
-    def _try_depth(self, depth: int, data: "_Data", folds: NDArray[np.intp]) -> _Trial:
+    def _try_depth(self, depth: int, data: _Data, folds: NDArray[np.intp]) -> _Trial:
         """Boost all folds side by side until their pooled held-out loss stops falling."""
         boosters = [
             _Booster(data, folds != fold, depth, self.learning_rate, random)
-            for fold, random in enumerate(generators(self.random_state, folds.max() + 1))
+            for fold, random in enumerate(generators(self.random_state, int(folds.max()) + 1))
         ]
         best, n_trees = _Trial(np.inf, depth, 0), 0
         with threads(self.n_jobs) as each:

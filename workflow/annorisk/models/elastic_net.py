@@ -79,7 +79,7 @@ class ElasticNet(LinearScores):
         """
 
         def paths_on(training: NDArray[np.bool_]) -> Paths:
-            return Paths(LogisticLoss(design, weights * training), alphas, training.sum() < len(design.columns))
+            return Paths(LogisticLoss(design, weights * training), alphas, int(training.sum()) < len(design.columns))
 
         held_out = fold == np.arange(fold.max() + 1)[:, None]
         tests = [LogisticLoss(design, weights * rows) for rows in held_out]

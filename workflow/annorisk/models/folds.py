@@ -25,7 +25,7 @@ def tuning_folds(y: ArrayLike, groups: ArrayLike | None, n: int, seed: Seed) -> 
 
 
 def _deal_rows(is_hit: NDArray[np.bool_], n: int, random: np.random.RandomState) -> NDArray[np.intp]:
-    controls, hits = np.bincount(is_hit, minlength=2)
+    controls, hits = np.bincount(is_hit, minlength=2).tolist()
     if min(hits, controls) < 2:
         raise CannotFit(f"Tuning needs at least two hits and two controls; there are {hits} and {controls}.")
     by_class = np.lexsort((random.permutation(len(is_hit)), is_hit))

@@ -1,7 +1,7 @@
 """Scores as log odds, hits and controls being equally likely beforehand, and tuning by their loss."""
 
 from collections.abc import Iterable
-from typing import Protocol, TypeVar
+from typing import Protocol
 
 import numpy as np
 from numpy.typing import NDArray
@@ -22,9 +22,6 @@ class _HasLoss(Protocol):
     def loss(self) -> float: ...
 
 
-Trial = TypeVar("Trial", bound=_HasLoss)
-
-
 def probabilities(log_odds: NDArray[np.float64]) -> NDArray[np.float64]:
     """A column for controls and one for hits, as `predict_proba` gives them."""
     return expit(np.column_stack([-log_odds, log_odds]))
@@ -40,7 +37,7 @@ def balanced_log_loss(is_hit: NDArray[np.bool_], log_odds: NDArray) -> float:
     return float(np.sum(balanced_weights(is_hit) * np.logaddexp(0, np.where(is_hit, -log_odds, log_odds))))
 
 
-def best_trial(trials: Iterable[Trial]) -> Trial:
+def best_trial[Trial: _HasLoss](trials: Iterable[Trial]) -> Trial:
     """The least `loss` among trials of ever more flexible settings, which end once one is clearly worse.
 
     A level stretch does not end them: an interaction may be out of reach of all the stiffer settings.

@@ -36,7 +36,7 @@ class Design:
     reach: Floats
 
     @classmethod
-    def of(cls, X: NDArray, is_hit: NDArray[np.bool_], columns: NDArray[np.intp]) -> "Design":
+    def of(cls, X: NDArray, is_hit: NDArray[np.bool_], columns: NDArray[np.intp]) -> Design:
         sample = X[:: 1 + len(X) // 1000, columns]
         centre = np.quantile(sample, 0.5, axis=0, method="lower").astype(float)
         order = np.argsort((sample == centre).sum(axis=0), kind="stable")

@@ -38,7 +38,7 @@ class Penalty(NamedTuple):
     l2: Floats
 
     @classmethod
-    def of(cls, alphas: Floats | float, lambdas: Floats | float) -> "Penalty":
+    def of(cls, alphas: Floats | float, lambdas: Floats | float) -> Penalty:
         return cls(np.ravel(lambdas * alphas), np.ravel(lambdas * (1 - alphas)))
 
 

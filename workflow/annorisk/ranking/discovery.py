@@ -60,7 +60,7 @@ def discover(
     blocks: Blocks,
     file: str,
     settings: Testing,
-    panel: "Panel | None" = None,
+    panel: Panel | None = None,
     ld: Ld | None = None,
     genes: pd.DataFrame | None = None,
 ) -> Discovery:

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 
 class KnownVariants:
-    def __init__(self, pool: Source | None, genome: Genome, panel: "Panel | None", properties: Sequence[str]) -> None:
+    def __init__(self, pool: Source | None, genome: Genome, panel: Panel | None, properties: Sequence[str]) -> None:
         """`properties` are those that the model has as features."""
         self._source, self._genome, self._panel, self.properties = pool, genome, panel, list(properties)
 

@@ -30,7 +30,7 @@ def chain(site: np.ndarray, gap_bp: int, tied_to: np.ndarray | None = None) -> n
     return locus
 
 
-def number_loci(variants: pd.DataFrame, gap_bp: int, panel: "Panel | None", ld: Ld) -> np.ndarray:
+def number_loci(variants: pd.DataFrame, gap_bp: int, panel: Panel | None, ld: Ld) -> np.ndarray:
     """Variants share a locus if they are near each other, in one clump of the panel, or in the MHC."""
     site = pd.Series(genome_position(variants), variants.index)
     tied_to = site.copy()

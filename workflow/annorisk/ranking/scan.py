@@ -32,7 +32,7 @@ class Scan:
     percentile: np.ndarray
 
     @classmethod
-    def of(cls, variants: pd.DataFrame) -> "Scan":
+    def of(cls, variants: pd.DataFrame) -> Scan:
         return cls(
             chromosome_rank(variants["chrom"]).astype(np.int8),
             variants["pos"].to_numpy(np.int32),

@@ -4,8 +4,6 @@ All text is plain text, which the page escapes. Blocks appear in the order in wh
 and neighbours with the same `folded` heading share one fold.
 """
 
-from __future__ import annotations
-
 import json
 import os
 from dataclasses import asdict, dataclass, field

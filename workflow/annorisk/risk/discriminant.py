@@ -50,7 +50,7 @@ def contrast(features: np.ndarray | sparse.sparray, status: np.ndarray) -> Contr
     people, cases = y.shape[1], y.sum(axis=1, keepdims=True)
     controls = people - cases
     if sparse.issparse(features):
-        origin, in_cases = 0.0, y @ features
+        origin, in_cases = np.zeros(features.shape[1]), y @ features
         total, squares = features.sum(axis=0), (features * features).sum(axis=0)
     else:
         origin = features.mean(axis=tuple(range(features.ndim - 1)))

@@ -29,7 +29,7 @@ class Exome:
     variants: Variants
     calls: Calls
 
-    def split(self, rows: np.ndarray, people: int) -> tuple["Exome", Calls]:
+    def split(self, rows: np.ndarray, people: int) -> tuple[Exome, Calls]:
         """The exome of the first `people` of these rows, and the calls of the rest."""
         return replace(self, calls=self.calls.of_people(rows[:people])), self.calls.of_people(rows[people:])
 

@@ -24,7 +24,7 @@ class LdBlocks:
     """Blocks by variants by people, centred and of length 1."""
 
     @classmethod
-    def of(cls, chromosomes: Iterable[Block]) -> "LdBlocks":
+    def of(cls, chromosomes: Iterable[Block]) -> LdBlocks:
         tables, blocks = [], []
         for sites, calls in chromosomes:
             called = np.where(calls == MISSING, np.float32("nan"), calls)

@@ -6,12 +6,11 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-import pybigtools
 
 from annorisk.config.genome import LENGTHS
 from annorisk.simulate.genome import EXONS_A_GENE
 from annorisk.simulate.world import World
-from annorisk.simulate.writing import as_text, compress, save, ucsc_bin
+from annorisk.simulate.writing import as_text, compress, save, ucsc_bin, write_bigwig
 
 TISSUES = {"Liver": "gtex_eqtl", "Whole_Blood": "gtex_eqtl", "Brain_Cortex": "brain_eqtl"}
 
@@ -124,4 +123,4 @@ def write_conservation(world: World, path: Path, score: str) -> None:
     }
     bed = world.genome.bed(pd.DataFrame(steps)).sort_values("chrom", kind="stable")
     sizes = {f"chr{name}": LENGTHS["GRCh37"][name] for name in world.genome.chromosomes}
-    pybigtools.open(str(path), "w").write(sizes, bed.itertuples(index=False, name=None))
+    write_bigwig(bed, dict(sorted(sizes.items())), path)

@@ -1,11 +1,13 @@
 """Tables to the bytes of a file, compressed as its name says and the same on every run."""
 
 import gzip
+from collections.abc import Mapping
 from pathlib import Path
 
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute
+import pyBigWig
 import pysam
 
 
@@ -34,3 +36,11 @@ def save_indexed(path: Path, text: bytes, **tabix_options: object) -> None:
 def ucsc_bin(bed: pd.DataFrame) -> pd.DataFrame:
     """With the leading column that makes a UCSC table no BED file."""
     return pd.concat([(585 + bed["start"] // 2**17).rename("bin"), bed], axis=1)
+
+
+def write_bigwig(rows: pd.DataFrame, lengths: Mapping[str, int], path: Path) -> None:
+    """`rows` has `chrom start end value`, in the order of `lengths` and then of start."""
+    with pyBigWig.open(str(path), "w") as file:
+        file.addHeader(list(lengths.items()))
+        chrom, start, end, value = (rows[name].tolist() for name in ("chrom", "start", "end", "value"))
+        file.addEntries(chrom, start, ends=end, values=value)

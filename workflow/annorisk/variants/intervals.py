@@ -81,7 +81,7 @@ class Intervals:
     forward: np.ndarray = field(default_factory=lambda: np.zeros(0, bool))
 
     @classmethod
-    def of(cls, table: pd.DataFrame) -> "Intervals":
+    def of(cls, table: pd.DataFrame) -> Intervals:
         """From the columns `start` and `end`, in any order."""
         order = np.argsort(table["start"].to_numpy(), kind="stable")
         return cls(table["start"].to_numpy()[order], table["end"].to_numpy()[order])

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,8 +12,6 @@ from annorisk.variants.ld_kernels import WORDS_A_STEP, Bits, later_partners, r2_
 
 SITES_A_TASK = 4096
 ROUNDING_MARGIN = 1.001  # the screen works in single precision and must never reject a true pair
-
-Result = TypeVar("Result")
 
 
 class Pairs(NamedTuple):
@@ -88,7 +86,7 @@ def weighted_sums(
     return np.concatenate([np.empty((0, values.shape[1])), *_in_parts(add_up, len(pos), threads)])
 
 
-def _in_parts(task: Callable[[slice], Result], size: int, threads: int) -> list[Result]:
+def _in_parts[Result](task: Callable[[slice], Result], size: int, threads: int) -> list[Result]:
     parts = [slice(start, min(start + SITES_A_TASK, size)) for start in range(0, size, SITES_A_TASK)]
     with ThreadPoolExecutor(threads) as pool:
         return list(with_progress(pool.map(task, parts), "LD", "blocks", len(parts)))

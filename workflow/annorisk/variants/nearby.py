@@ -29,7 +29,7 @@ def distance_to(variants: pd.DataFrame, others: pd.DataFrame) -> np.ndarray:
     return np.minimum(targets[after] - positions, positions - targets[after - 1])
 
 
-def clump(variants: pd.DataFrame, strength: pd.Series, panel: "Panel | None", ld: Ld) -> pd.Series:
+def clump(variants: pd.DataFrame, strength: pd.Series, panel: Panel | None, ld: Ld) -> pd.Series:
     """The index of each variant's lead: the strongest variant takes those in LD with it, then the next, and so on.
 
     Between a variant that the panel lacks and any other, being within `SIGNAL_BP` counts as LD.
@@ -67,7 +67,7 @@ def clump(variants: pd.DataFrame, strength: pd.Series, panel: "Panel | None", ld
     return pd.Series(variants.index[lead_of], index=variants.index)
 
 
-def open_panel(files: Sequence[str]) -> "Panel | None":
+def open_panel(files: Sequence[str]) -> Panel | None:
     """The reference panel, if the study has one. Its kernels are slow to import, so only then are they loaded."""
     if not files:
         return None

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 
 def prune(
-    candidates: pd.DataFrame, significant: pd.DataFrame, panel: "Panel | None", ld: Ld, ledger: Ledger
+    candidates: pd.DataFrame, significant: pd.DataFrame, panel: Panel | None, ld: Ld, ledger: Ledger
 ) -> pd.DataFrame:
     """The candidates that are left, with `lead` false for a hit that repeats a stronger one's signal."""
     about, variants = candidates.attrs, pd.DataFrame(dict(candidates.items()))
@@ -33,7 +33,7 @@ def prune(
     return variants
 
 
-def _described_by(panel: "Panel", variants: pd.DataFrame, take_alleles: bool) -> pd.DataFrame:
+def _described_by(panel: Panel, variants: pd.DataFrame, take_alleles: bool) -> pd.DataFrame:
     found = panel.lookup(variants).reindex(variants.index)
     variants["partners"] = found["partners"].astype(float)
     if not both_have(variants, "maf"):
@@ -45,7 +45,7 @@ def _described_by(panel: "Panel", variants: pd.DataFrame, take_alleles: bool) ->
 
 
 def _without_tags(
-    variants: pd.DataFrame, significant: pd.DataFrame, panel: "Panel | None", ld: Ld, ledger: Ledger
+    variants: pd.DataFrame, significant: pd.DataFrame, panel: Panel | None, ld: Ld, ledger: Ledger
 ) -> pd.DataFrame:
     near = distance_to(variants, significant) <= PROXY_BP
     if panel:
@@ -59,7 +59,7 @@ def _without_tags(
     return ledger.drop(variants, near & (variants["label"] == 0), reason)
 
 
-def _method(hits: pd.DataFrame, panel: "Panel | None", ld: Ld) -> str:
+def _method(hits: pd.DataFrame, panel: Panel | None, ld: Ld) -> str:
     by_distance = (
         f"controls within {PROXY_BP // 1000} kb of a hit are removed, and held-out hits are pruned to one in "
         f"{SIGNAL_BP // 1000} kb"

@@ -20,9 +20,7 @@ if TYPE_CHECKING:
     from annorisk.variants.panel import Panel
 
 
-def suggestive_variants(
-    pair: Replication, genome: Genome, panel: "Panel | None", ld: Ld, ledger: Ledger
-) -> pd.DataFrame:
+def suggestive_variants(pair: Replication, genome: Genome, panel: Panel | None, ld: Ld, ledger: Ledger) -> pd.DataFrame:
     earlier = _in_window(pair, genome, ledger)
     later = _rows_about(earlier, pair.later, genome)
     check_same_build(earlier, later)

@@ -62,7 +62,7 @@ def _tabix_lines(path: Path, index: Path, chrom: str | None) -> Iterator[Line]:
             for name in file.contigs:
                 if chromosome_named(name) == chrom:
                     yield from ((0, f"{line}\n".encode("latin-1")) for line in file.fetch(name))
-    except (OSError, ValueError):
+    except OSError, ValueError:
         raise InputError(f"it is damaged, or {index.name} is not its index", path) from None
 
 
