@@ -16,7 +16,7 @@ demo: install
 	snakemake --cores $(CORES)
 
 test: lint
-	pytest --numprocesses auto --dist loadgroup
+	pytest --numprocesses auto --dist loadfile
 
 lint: .venv/installed-dev
 	ruff check .

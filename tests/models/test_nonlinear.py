@@ -142,7 +142,7 @@ def test_stacking_weights_equal_logistic_regressions_and_are_never_negative():
     random = np.random.default_rng(0)
     scores = random.normal(size=(200_000, 3)) * [1, 10, 1] + 5
     y = (scores - 5) @ [1, 0.05, -1] + random.logistic(size=200_000) > 2
-    reference = LogisticRegression(C=np.inf, class_weight="balanced", tol=1e-8).fit(scores[:, :2], y)
+    reference = LogisticRegression(alpha=0, class_weight="balanced", tol=1e-8).fit(scores[:, :2], y)
     weights, intercept = fit_log_odds(y, scores)
     np.testing.assert_allclose(weights[:2], reference.coef_[0], rtol=0.01)
     assert 0 <= weights[2] < 0.01

@@ -37,10 +37,11 @@ def saved(small, tmp_path_factory):
     new = new.in_replicates(np.arange(1))
     write_people(new, "new", folder / "all.vcf", folder / "all.tsv")
     model, calls = read_risk_model(folder / "model.npz"), new.calls.of_people(np.arange(60))
+    write_vcf(table, calls, NAMES, folder / "some.vcf")
 
     def run(table=table, calls=calls, names=NAMES, model=model, **options):
-        write_vcf(table, calls, names, folder / "some.vcf")
-        return predict(model, [folder / "some.vcf"], folder / "all.tsv", **options)
+        write_vcf(table, calls, names, folder / "changed.vcf")
+        return predict(model, [folder / "changed.vcf"], folder / "all.tsv", **options)
 
     return SimpleNamespace(
         folder=folder, training=training, new=new, model=model, table=table, calls=calls, run=run, clean=run().people
@@ -171,14 +172,13 @@ def test_plink_gives_our_genetic_scores(saved):
     (folder / "weights.tsv").write_text("".join(line for line in lines if not line.startswith("#")))
     write_people(saved.training, "person", folder / "training.vcf", folder / "training.tsv")
     score = "--read-freq out.afreq --score weights.tsv 7 3 5 header cols=scoresums"
-    for arguments in ("--vcf training.vcf --freq", f"--vcf some.vcf {score}"):
+    for arguments in ("--vcf training.vcf --freq", f"--vcf changed.vcf {score}"):
         subprocess.run(["plink2", "--out", "out", *arguments.split()], cwd=folder, check=True, capture_output=True)
     theirs = pd.read_csv(folder / "out.sscore", sep="\t")["SCORE1_SUM"]
     assert list(ours["genetic_score"]) == pytest.approx(list(theirs), abs=2e-5) and theirs.std() > 0.2
 
 
 def test_the_command(saved, tmp_path):
-    saved.run()
     model, vcf, covariates = (str(saved.folder / name) for name in ("model.npz", "some.vcf", "all.tsv"))
     arguments = ["predict", model, vcf, "--covariates", covariates, "--output"]
     assert "variants: matched" in CliRunner().invoke(main, [*arguments, str(tmp_path / "risk.tsv")]).output

@@ -9,8 +9,6 @@ import pytest
 from consumers import read_ldsc, read_polyfun, read_regenie, read_susie, tabix
 from support import needs, planned_jobs, run_workflow
 
-pytestmark = pytest.mark.xdist_group("demo")
-
 
 @pytest.fixture(scope="module")
 def demo(tmp_path_factory):

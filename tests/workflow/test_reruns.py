@@ -26,8 +26,6 @@ from annorisk.formats.atomic import partial_files
 from rerun_support import jobs_in, state_of, tables_in, write_study
 from support import ROOT, run_workflow, workflow_call
 
-pytestmark = pytest.mark.xdist_group("reruns")
-
 KILLS = 20
 LONG_AGO = (1e9, 1e9)
 CATALOG, OTHER = "gwas_catalogue", "other"

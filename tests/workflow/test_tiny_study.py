@@ -13,8 +13,6 @@ from annorisk.cli import main
 from support import run_workflow
 from tiny_study import write_tiny_study
 
-pytestmark = pytest.mark.xdist_group("tiny_study")
-
 MODEL = "results/models/gwas_catalogue/chosen/chosen/ranking.npz"
 
 
