@@ -41,9 +41,10 @@ lock:
 			--extra $$extra --constraint envs/requirements.txt --output-file envs/requirements-$$extra.txt || exit; \
 	done
 
+# Without NOCURL, pyBigWig fails to compile where conda is on the path. Only local bigWig files are read.
 .venv/installed: envs/requirements.txt pyproject.toml
 	test -x "$(BIN)/python" || $(PYTHON) -m venv .venv
-	"$(BIN)/python" -m pip install --quiet --no-deps --requirement $< --editable .
+	CPPFLAGS=-DNOCURL "$(BIN)/python" -m pip install --quiet --no-deps --requirement $< --editable .
 	touch $@
 
 .venv/installed-%: envs/requirements-%.txt .venv/installed

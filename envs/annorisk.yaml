@@ -3,6 +3,8 @@ channels:
   - conda-forge
 dependencies:
   - python =3.14
+  - libcurl  # with zlib, the headers that pyBigWig compiles against
+  - zlib
   - pip
   - pip:
       - bed-reader==1.3.0
