@@ -14,6 +14,7 @@ LEAF = -1
 NODE_TYPES = (np.int32, np.float32, np.int32, np.float32)  # of a Tree's arrays
 _ROWS_IN_CACHE = 512
 _MOST_NODES_SWEPT = 200
+_NODE_BITS = _MOST_NODES_SWEPT.bit_length()
 
 
 class Tree(NamedTuple):
@@ -98,10 +99,11 @@ def _sweep(tree: Tree, by_column: NDArray, at: NDArray) -> None:
     for node in range(len(tree.column)):
         if tree.column[node] != LEAF:
             values, threshold = by_column[tree.column[node]], tree.threshold[node]
-            here, left = np.uint32(node), np.uint32(tree.left[node])
+            here, left = np.int32(node), tree.left[node]
             for row in range(len(at)):
-                child = np.uint32(left + np.uint32(values[row] > threshold))
-                at[row] = max(at[row], np.uint32(child * np.uint32(at[row] == here)))
+                now, child = np.int32(at[row]), np.int32(left + np.int32(values[row] > threshold))
+                # Negative for a row elsewhere. A condition would compile to masked stores, which are slow on AMD.
+                at[row] = max(now, np.int32(child - np.int32(np.int32(now ^ here) << _NODE_BITS)))
 
 
 @njit(inline="always")
