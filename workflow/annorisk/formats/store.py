@@ -16,6 +16,8 @@ from xopen import xopen
 from annorisk.formats.atomic import atomic
 from annorisk.formats.text import FilePath
 
+_SAMPLE_SIZE = 4096
+
 
 def read_frame(path: FilePath, columns: Sequence[str] | None = None) -> pd.DataFrame:
     return pd.read_parquet(path, columns=None if columns is None else list(columns))
@@ -30,7 +32,9 @@ def write_frame(frame: pd.DataFrame, path: FilePath) -> None:
 def write_table(table: pd.DataFrame | Iterable[pd.DataFrame], path: FilePath) -> None:
     """Tab-separated with a header and NA for missing, gzipped if the name says so. Takes blocks of rows too."""
     blocks = [table] if isinstance(table, pd.DataFrame) else table
-    options = pyarrow.csv.WriteOptions(include_header=False, delimiter="\t", quoting_style="none", null_string="NA")
+    options = pyarrow.csv.WriteOptions(
+        include_header=False, delimiter="\t", quoting_style="none", null_string="NA", batch_size=8192
+    )
     with atomic(path) as partial, xopen(partial, "wb", threads=0) as file:
         for number, block in enumerate(blocks):
             if number == 0:
@@ -49,6 +53,10 @@ def _printable(column: pd.Series) -> pa.Array:
     values = pa.array(column, from_pandas=True)
     if pa.types.is_dictionary(values.type):
         return pc.take(_inert(values.dictionary.cast(pa.string())), values.indices)
+    if pa.types.is_floating(values.type) and 2 * len(values[:_SAMPLE_SIZE].unique()) < _SAMPLE_SIZE < len(values):
+        # Finding a number's shortest digits takes several times as long as finding its repeats.
+        distinct = values.unique()
+        return distinct.cast(pa.string()).take(pc.index_in(values, distinct))
     is_text = pa.types.is_string(values.type) or pa.types.is_large_string(values.type)
     return _inert(values) if is_text else values
 

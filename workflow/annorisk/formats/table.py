@@ -29,6 +29,7 @@ _MISSING_WORDS = [word for word in MISSING if word]
 # A spreadsheet's #N/A or #REF! is a cell, not a comment.
 _COMMENT = re.compile(r"#(?!N/?A\b|[A-Z/0]+[!?])")
 BLOCK_CHARACTERS = 1 << 23
+_PIECES = 8
 _FEW_COLUMNS = 12
 
 
@@ -148,9 +149,10 @@ def _row_blocks(layout: Layout) -> Iterator[pd.DataFrame]:
             text.readline()
         line = layout.skip + 1
         while True:
-            block = text.read(BLOCK_CHARACTERS)
-            tail = text.readline()
-            rows, lines = _parse(block + tail, layout, line)
+            # Pieces that stay in the processor's cache are decoded and encoded several times as fast.
+            pieces = [text.read(BLOCK_CHARACTERS // _PIECES).encode() for _ in range(_PIECES)]
+            tail = text.readline().encode()
+            rows, lines = _parse(b"".join([*pieces, tail]), layout, line)
             yield rows
             line += lines
             if not tail:
@@ -158,7 +160,7 @@ def _row_blocks(layout: Layout) -> Iterator[pd.DataFrame]:
 
 
 def parse_rows(text: str, layout: Layout, first_line: int) -> pd.DataFrame:
-    return _parse(text, layout, first_line)[0]
+    return _parse(text.encode(), layout, first_line)[0]
 
 
 def read_table(
@@ -189,19 +191,19 @@ def recognise(cells: Sequence[str], fields: Fields, renamed: Mapping[str, str]) 
     return columns
 
 
-def _parse(block: str, layout: Layout, first_line: int) -> tuple[pd.DataFrame, int]:
+def _parse(block: bytes, layout: Layout, first_line: int) -> tuple[pd.DataFrame, int]:
     """A block's rows, and how many lines it has."""
-    has_comments = "#" in block and re.search(f"\n{_COMMENT.pattern}", "\n" + block)
+    has_comments = b"#" in block and re.search(f"\n{_COMMENT.pattern}", "\n" + block.decode())
     # Arrow would fill each column of each empty line.
-    is_hollow = len(layout.columns) > _FEW_COLUMNS and block.count("\n") * len(layout.columns) > len(block)
+    is_hollow = len(layout.columns) > _FEW_COLUMNS and block.count(b"\n") * len(layout.columns) > len(block)
     if not (has_comments or is_hollow):
         with suppress(pa.ArrowInvalid):
             table = _parse_regular(block, layout)
-            is_padded = '"' in block or (layout.separator != BLANKS and " " in block)
+            is_padded = b'"' in block or (layout.separator != BLANKS and b" " in block)
             lines = np.arange(first_line, first_line + table.num_rows)
             return _as_frame(_trimmed(table) if is_padded else table, layout, lines), table.num_rows
-    table, lines = _parse_line_by_line(block, layout, first_line)
-    return _as_frame(_trimmed(table), layout, lines), block.removesuffix("\n").count("\n") + 1
+    table, lines = _parse_line_by_line(block.decode(), layout, first_line)
+    return _as_frame(_trimmed(table), layout, lines), block.removesuffix(b"\n").count(b"\n") + 1
 
 
 def _trimmed(table: pa.Table) -> pa.Table:
@@ -214,8 +216,8 @@ def _without(values: pa.ChunkedArray, absent: pa.ChunkedArray) -> pa.ChunkedArra
     return pc.if_else(absent, None, values) if pc.any(absent).as_py() else values
 
 
-def _parse_regular(block: str, layout: Layout) -> pa.Table:
-    data, is_quoted = block.encode(), layout.separator not in ("\t", BLANKS)
+def _parse_regular(data: bytes, layout: Layout) -> pa.Table:
+    is_quoted = layout.separator not in ("\t", BLANKS)
     if layout.separator == BLANKS:
         data = _single_spaced(data)
     places = [str(at) for at in sorted({0, *layout.columns.values()})]
@@ -281,7 +283,8 @@ def _why_uneven(text: str, cells: int, layout: Layout) -> str:
 
 def _as_frame(table: pa.Table, layout: Layout, lines: np.ndarray) -> pd.DataFrame:
     if all(pc.min(pc.binary_length(values)).as_py() for values in table.columns):  # no empty cell, as is usual
-        return pa.table({name: table[str(at)] for name, at in layout.columns.items()} | {"line": lines}).to_pandas()
+        text = {name: pd.array(table[str(at)], dtype="str", copy=False) for name, at in layout.columns.items()}
+        return pd.DataFrame(text | {"line": lines}, copy=False)
     blank = {at: pc.fill_null(pc.equal(pc.binary_length(table[at]), 0), False) for at in table.column_names}
     empty = reduce(pc.and_, blank.values())
     columns = {name: _without(table[str(at)], blank[str(at)]) for name, at in layout.columns.items()}

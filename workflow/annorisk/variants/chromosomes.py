@@ -21,6 +21,8 @@ _CHROMOSOME_SPAN = 10**9
 def normalise_chromosomes(names: pd.Series) -> pd.Series:
     codes, distinct = pd.factorize(names)
     normal = pd.array([chromosome_named(name) for name in distinct], dtype="str")
+    if normal.equals(distinct.array):
+        return names
     return pd.Series(normal.take(codes, allow_fill=True), index=names.index, name=names.name)
 
 
