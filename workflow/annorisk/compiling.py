@@ -7,6 +7,9 @@ from zlib import crc32
 from numba import njit
 from numba.core.registry import cpu_target
 
+# The first kernel to run would do this. Done on import, it is shared by the jobs that are forked afterwards.
+cpu_target.target_context.refresh()
+
 
 def kernel(signature: str | None = None, **options: Any) -> Callable[[Callable], Callable]:
     """`njit`, with cache files of its own for each kind of processor.

@@ -110,6 +110,8 @@ def begin_run():
     except InputError as error:
         refuse(error)
     take_problems(RESULTS / "logs")
+    if workflow.local_exec:
+        fork_jobs()
 
 
 def announce_report():
