@@ -14,7 +14,8 @@ from annorisk.errors import InputError
 from annorisk.formats.chain import read_chain
 from annorisk.formats.variant_columns import PROPERTIES, SIGNIFICANCE
 from annorisk.variants.liftover import lift
-from annorisk.variants.reading import check_same_build, origin_of, read_variants
+from annorisk.variants.reading import origin_of, read_variants
+from annorisk.variants.same_build import check_same_build
 from support import SHARED, needs_shared
 
 DATA = SHARED / "variants"

@@ -67,12 +67,11 @@ def _inert(text: pa.Array) -> pa.Array:
     chunks = text.chunks if isinstance(text, pa.ChunkedArray) else [text]
     stored = b"".join(chunk.buffers()[2] or b"" for chunk in chunks)
     # Looking for single bytes is many times as fast as a pattern, and most columns have none of them.
-    if not any(byte in stored for byte in b'=@+-"\t\r\n'):
-        return text
-    if not pc.any(pc.match_substring_regex(text, formula + r'|["\t\r\n]')).as_py():
-        return text
-    text = pc.replace_substring(pc.replace_substring_regex(text, r"[\t\r\n]", " "), '"', "'")
-    return pc.replace_substring_regex(text, formula, r"'\1")
+    if any(byte in stored for byte in b'"\t\r\n'):
+        text = pc.replace_substring(pc.replace_substring_regex(text, r"[\t\r\n]", " "), '"', "'")
+    if any(byte in stored for byte in b"=@+-") and pc.any(pc.match_substring_regex(text, formula)).as_py():
+        text = pc.replace_substring_regex(text, formula, r"'\1")
+    return text
 
 
 @contextmanager

@@ -10,7 +10,8 @@ import pandas as pd
 from annorisk.config.reference import Genome
 from annorisk.config.sources import Source
 from annorisk.variants.chromosomes import genome_position
-from annorisk.variants.reading import check_same_build, iter_variants
+from annorisk.variants.reading import iter_variants
+from annorisk.variants.same_build import check_same_build
 
 if TYPE_CHECKING:
     from annorisk.variants.panel import Panel

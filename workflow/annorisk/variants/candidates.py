@@ -16,8 +16,9 @@ from annorisk.variants.hits import as_it_stood, is_substitution, qualifying
 from annorisk.variants.ledger import Ledger
 from annorisk.variants.nearby import distance_to
 from annorisk.variants.properties import add_gene_properties
-from annorisk.variants.reading import check_same_build, iter_variants, origin_of, read_variants
-from annorisk.variants.table import distinct, in_genome_order, is_among
+from annorisk.variants.reading import iter_variants, origin_of, read_variants
+from annorisk.variants.same_build import PlacedIds
+from annorisk.variants.table import distinct, in_genome_order, is_among, is_named_in
 from annorisk.variants.traits import of_trait, trait_note
 
 _KEPT = ("chrom", "pos", "id", "ref", "alt", "label", "source", "line", "input_pos", "mlog10p", "match_group")
@@ -103,18 +104,18 @@ class Collector:
         described = ["ref", "alt", *pool.columns.intersection(PROPERTIES)]
         hits = hits.drop(columns=["ref", "alt", *PROPERTIES], errors="ignore").merge(pool[["chrom", "pos", *described]])
         named = listed["id"].str.lower().str.findall(r"rs\d+").explode().dropna()
-        in_catalog = is_among(pool, listed) | pool["id"].isin(named.astype("str"))
+        in_catalog = is_among(pool, listed) | is_named_in(pool, named.astype("str"))
         pool = ledger.drop(pool, in_catalog, "listed among the hits, at any p-value")
         return pd.concat([hits, pool], ignore_index=True), significant
 
     def _pool(self, source: Source, listed: pd.DataFrame, hits: pd.DataFrame, kind: str) -> pd.DataFrame:
         """Read in blocks, as all population variants would not fit in memory."""
-        kept = []
+        kept, placed = [], PlacedIds(listed)
         reach = self.settings.controls_within_bp
         for block in iter_variants(source, self.genome, PROPERTIES):
             block["label"] = 0
             self.ledger.enter(block)
-            check_same_build(listed, block)
+            placed.check(block)
             block = self.ledger.drop_unusable(block)
             if reach:
                 block = self.ledger.drop(block, distance_to(block, hits) > reach, f"more than {reach:,} bp from a hit")

@@ -85,23 +85,6 @@ def origin_of(source: Source, genome: Genome) -> str:
     return ", ".join(dict.fromkeys(names))
 
 
-def check_same_build(variants: pd.DataFrame, others: pd.DataFrame) -> None:
-    """Refuse two inputs whose shared rsIDs mostly lie at different positions."""
-    ours = variants[variants["id"].str.startswith("rs") & (variants["pos"] > 0)]
-    theirs = others[others["id"].isin(ours["id"]) & (others["pos"] > 0)]
-    shared = ours.merge(theirs, on="id", suffixes=("", "_other"))
-    differing = shared[shared["pos"] != shared["pos_other"]]
-    if differing["id"].nunique() >= 3 and len(differing) > len(shared) / 2:
-        row = differing.iloc[0]
-        raise InputError(
-            f"{row['id']} comes to lie at {row['chrom']}:{row['pos']}, but {row['source_other']} has it at "
-            f"{row['pos_other']}, and {len(differing):,} of {len(shared):,} shared rsIDs differ likewise. One of the "
-            "two is not on the `build` given for it (the GWAS Catalog has been on GRCh38 since 2014)",
-            row["source"],
-            int(row["line"]),
-        )
-
-
 def _note(block: pd.DataFrame, rows: pd.Series, problem: str) -> None:
     if rows.any():
         block.loc[rows & block["problem"].isna(), "problem"] = problem

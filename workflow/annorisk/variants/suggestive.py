@@ -13,8 +13,9 @@ from annorisk.variants.hits import at_most, below
 from annorisk.variants.ledger import Ledger
 from annorisk.variants.lookup import match_variants
 from annorisk.variants.nearby import SIGNAL_BP, clump
-from annorisk.variants.reading import check_same_build, iter_variants, with_alleles
-from annorisk.variants.table import distinct, in_genome_order, is_among
+from annorisk.variants.reading import iter_variants, with_alleles
+from annorisk.variants.same_build import check_same_build
+from annorisk.variants.table import distinct, in_genome_order, is_among, is_named_in
 
 if TYPE_CHECKING:
     from annorisk.variants.panel import Panel
@@ -58,8 +59,8 @@ def _in_window(pair: Replication, genome: Genome, ledger: Ledger) -> pd.DataFram
 
 
 def _rows_about(earlier: pd.DataFrame, source: Source, genome: Genome) -> pd.DataFrame:
-    placed, names = earlier[earlier["pos"] > 0], earlier["id"].dropna()
-    blocks = (block[is_among(block, placed) | block["id"].isin(names)] for block in _with_p(source, genome))
+    placed, names = earlier[earlier["pos"] > 0], earlier["id"]
+    blocks = (block[is_among(block, placed) | is_named_in(block, names)] for block in _with_p(source, genome))
     rows = pd.concat(blocks, ignore_index=True)
     rows = rows[rows["mlog10p"].notna() & (rows["problem"].isna() | (rows["pos"] == 0))]
     # Of several rows for one variant the weakest counts, whatever their order.

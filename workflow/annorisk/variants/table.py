@@ -2,6 +2,8 @@
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from annorisk.variants.chromosomes import genome_position
 from annorisk.variants.ledger import Ledger
@@ -20,6 +22,12 @@ def in_genome_order(variants: pd.DataFrame) -> pd.DataFrame:
 def is_among(variants: pd.DataFrame, others: pd.DataFrame) -> np.ndarray:
     """Whether each variant is at the position of one of the others."""
     return distance_to(variants, others) == 0
+
+
+def is_named_in(variants: pd.DataFrame, ids: pd.Series) -> np.ndarray:
+    """As `isin` on their `id`, which would loop over the IDs in Python."""
+    known = pa.array(ids.dropna(), pa.large_string())
+    return pc.is_in(pa.array(variants["id"], pa.large_string()), known).to_numpy(zero_copy_only=False)
 
 
 def distinct(variants: pd.DataFrame, ledger: Ledger, by_position: bool = False) -> pd.DataFrame:
