@@ -6,7 +6,6 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from sklearn.base import clone
-from sklearn.metrics import roc_auc_score
 from sklearn.utils.validation import check_is_fitted
 
 from annorisk.models.binning import bin_columns
@@ -75,6 +74,8 @@ class BalancedForest(TreeModel):
         return self
 
     def _cross_validate(self, X: NDArray, is_hit: NDArray[np.bool_], groups: ArrayLike | None) -> NDArray:
+        from sklearn.metrics import roc_auc_score  # half a second to import, and seldom needed
+
         folds = tuning_folds(is_hit, groups, self.estimate_folds, self.random_state)
         aucs = []
         for fold in np.unique(folds):
