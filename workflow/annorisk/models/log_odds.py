@@ -5,7 +5,6 @@ from typing import Protocol
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.optimize import minimize
 from scipy.special import expit
 
 LEAST_GAIN = 1e-4  # in held-out loss, for a more flexible model to count as better
@@ -56,6 +55,8 @@ def fit_log_odds(is_hit: NDArray[np.bool_], scores: NDArray) -> tuple[NDArray[np
 
     The weights are drawn towards each other, since few hits cannot tell similar columns apart.
     """
+    from scipy.optimize import minimize  # slow to import, and most estimators need none
+
     centre, spread = scores.mean(axis=0), scores.std(axis=0)
     varies = np.ptp(scores, axis=0) > 0
     if not varies.any():

@@ -5,13 +5,13 @@ from typing import NamedTuple, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from sklearn.neural_network import MLPClassifier
 from sklearn.utils.validation import check_is_fitted
 from threadpoolctl import threadpool_limits
 
 from annorisk.models.folds import Seed, tuning_folds
 from annorisk.models.log_odds import LEAST_GAIN, balanced_log_loss, best_trial
 from annorisk.models.parallel import generators, threads
+from annorisk.models.perceptron import Network, Perceptron
 from annorisk.models.scaling import ScaledModel
 
 _BATCH = 256
@@ -20,21 +20,11 @@ _LEARNING_RATE = 0.003
 _PATIENCE = 3  # stages without a better held-out loss
 
 
-class _Network(NamedTuple):
-    into_hidden: NDArray
-    hidden_bias: NDArray
-    out_of_hidden: NDArray
-    bias: float
-
-    def log_odds(self, scaled: NDArray) -> NDArray:
-        return np.maximum(scaled @ self.into_hidden + self.hidden_bias, 0) @ self.out_of_hidden + self.bias
-
-
 class _Trial(NamedTuple):
     loss: float
     penalty: float
     stages: int
-    networks: list[_Network]
+    networks: list[Network]
 
 
 class NeuralNet(ScaledModel):
@@ -84,18 +74,19 @@ class NeuralNet(ScaledModel):
             for fold, random in enumerate(generators(self.random_state, folds.max() + 1))
         ]
         best, stages, held_out = _Trial(np.inf, penalty, 0, []), 0, np.empty(len(scaled))
+        held = [np.flatnonzero(folds == fold) for fold in range(len(learners))]
+        held_rows = [scaled[rows] for rows in held]
         while stages * _BATCHES_A_STAGE < self.max_batches and stages < best.stages + _PATIENCE:
             networks = list(each(_Learner.advance, learners))
             stages += 1
-            for fold, network in enumerate(networks):
-                held_out[folds == fold] = network.log_odds(scaled[folds == fold])
+            held_out[np.concatenate(held)] = np.concatenate(list(each(Network.log_odds, networks, held_rows)))
             loss = balanced_log_loss(is_hit, held_out)
             if loss < best.loss - LEAST_GAIN:
                 best = _Trial(loss, penalty, stages, networks)
         return best
 
     def _log_odds(self, scaled: NDArray[np.float32]) -> NDArray:
-        return _Network(self.into_hidden_, self.hidden_bias_, self.out_of_hidden_, self.bias_).log_odds(scaled)
+        return Network(self.into_hidden_, self.hidden_bias_, self.out_of_hidden_, self.bias_).log_odds(scaled)
 
     def tuned(self) -> dict[str, float]:
         check_is_fitted(self)
@@ -114,18 +105,9 @@ class _Learner:
     ) -> None:
         self.scaled, self.is_hit, self.random = scaled, is_hit, random
         self.strata = [np.flatnonzero(training & is_hit), np.flatnonzero(training & ~is_hit)]
-        self.perceptron = MLPClassifier(
-            (units,),
-            alpha=penalty * _BATCH,  # scikit-learn divides its penalty by the size of the batch
-            batch_size=_BATCH,
-            learning_rate_init=_LEARNING_RATE,
-            shuffle=False,
-            random_state=int(random.integers(2**31)),
-        )
+        self.perceptron = Perceptron(scaled.shape[1], units, penalty, _LEARNING_RATE, int(random.integers(2**31)))
 
-    def advance(self) -> _Network:
+    def advance(self) -> Network:
         draws = _BATCH * _BATCHES_A_STAGE // 2
-        rows = np.column_stack([self.random.choice(stratum, draws) for stratum in self.strata]).ravel()
-        self.perceptron.partial_fit(self.scaled[rows], self.is_hit[rows], classes=[False, True])
-        (into_hidden, out_of_hidden), (hidden_bias, bias) = self.perceptron.coefs_, self.perceptron.intercepts_
-        return _Network(into_hidden.copy(), hidden_bias.copy(), out_of_hidden[:, 0].copy(), float(bias[0]))
+        rows = np.column_stack([self.random.choice(stratum, draws) for stratum in self.strata])
+        return self.perceptron.learn(self.scaled, self.is_hit, rows.reshape(-1, _BATCH))
