@@ -25,7 +25,7 @@ lint: .venv/installed-dev
 	snakefmt --check Snakefile workflow
 	snakemake --lint
 
-bench: .venv/installed-dev
+bench: .venv/installed-dev benchmarks/.venv/installed
 	python benchmarks/run.py $(BENCH)
 
 # After a change to the config's definition.
@@ -45,6 +45,11 @@ lock:
 .venv/installed: envs/requirements.txt pyproject.toml
 	test -x "$(BIN)/python" || $(PYTHON) -m venv .venv
 	CPPFLAGS=-DNOCURL "$(BIN)/python" -m pip install --quiet --no-deps --requirement $< --editable .
+	touch $@
+
+benchmarks/.venv/installed:
+	$(PYTHON) -m venv benchmarks/.venv
+	benchmarks/.venv/bin/python -m pip install --quiet imbalanced-learn lightgbm
 	touch $@
 
 .venv/installed-%: envs/requirements-%.txt .venv/installed

@@ -22,6 +22,8 @@ SIZES = ("small", "usual", "tenfold")
 ANNORISK = (sys.executable, "-c", "from annorisk.cli import main; main()")
 SNAKEMAKE = (sys.executable, "-m", "snakemake")
 SHARED = ROOT.parent / "shared"
+# Peers that could hold our libraries back have an environment of their own.
+PEER_PYTHON = ROOT / "benchmarks" / ".venv" / "bin" / "python"
 
 # A program's peak memory counts that of the process that started it, so a small one does.
 _LAUNCHER = """

@@ -45,6 +45,7 @@ def main() -> None:
     parser.add_argument("--output", type=Path, default=ROOT / "results" / "benchmark.tsv")
     options = parser.parse_args()
     os.environ.update(dict.fromkeys(THREAD_LIMITS, "1"))
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # container images set it, and each start would compile anew
 
     faults = []
     print(*COLUMNS, sep="\t", flush=True)

@@ -1,9 +1,4 @@
-"""The balanced forest beside ranger and imbalanced-learn, and its scoring beside scikit-learn's.
-
-imbalanced-learn can hold scikit-learn back, so it is timed only where it has an environment of its own:
-
-    python3 -m venv benchmarks/.venv && benchmarks/.venv/bin/pip install imbalanced-learn
-"""
+"""The balanced forest beside ranger and imbalanced-learn, and its scoring beside scikit-learn's."""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -15,11 +10,10 @@ from sklearn.metrics import roc_auc_score
 from sklearn.tree import DecisionTreeClassifier
 
 from annorisk.models.forest import BalancedForest
-from harness import ROOT, Result, measure, run_command
+from harness import PEER_PYTHON, Result, measure, run_command
 from matrices import ROW_FACTORS, SHAPES, simulate, study_matrix
 from real_matrices import real_matrices
 
-PEER_PYTHON = ROOT / "benchmarks" / ".venv" / "bin" / "python"
 ROWS_SCORED = 1_000_000
 
 # Each peer prints its CPU seconds for fitting and predicting, then its scores.
@@ -72,9 +66,7 @@ def fit_and_predict(name: str, X: NDArray, y: NDArray, size: str, scratch: Path)
     test.tofile(scratch / "test")
     y[:rows].tofile(scratch / "y")
     (scratch / "ranger.R").write_text(RANGER)
-    commands = {"ranger": ["Rscript", "ranger.R"]}
-    if PEER_PYTHON.exists():
-        commands["imbalanced-learn"] = [str(PEER_PYTHON), "-c", IMBALANCED_LEARN]
+    commands = {"ranger": ["Rscript", "ranger.R"], "imbalanced-learn": [PEER_PYTHON, "-c", IMBALANCED_LEARN]}
     printed = {
         peer: np.array(
             run_command(*command, str(columns), str(np.bincount(y[:rows]).min()), cwd=scratch).value.split(), float
@@ -86,8 +78,7 @@ def fit_and_predict(name: str, X: NDArray, y: NDArray, size: str, scratch: Path)
     scores = {peer: numbers[1:] for peer, numbers in printed.items()}
     # ranger ends a branch where none of the columns that it drew can split it, while scikit-learn's trees and ours
     # draw more. On a few rare columns that gives other scores, so ranger is held to the AUC alone.
-    if (same_rule := scores.get("imbalanced-learn")) is None:
-        same_rule = scikit_learn_forest(train, y[:rows]).predict_proba(test)[:, 1]
+    same_rule = scores["imbalanced-learn"]
     agrees = same_auc(y[rows:], ours.value, scores["ranger"]) and alike(y[rows:], ours.value, reseeded, same_rule)
     return Result(f"forest_{name}", size, fastest, printed[fastest][0], ours.seconds, ours.peak_mib, agrees)
 

@@ -7,11 +7,13 @@ In `score_command`, both start from the GWAS's text and write a gzipped table. W
 import shutil
 from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pyarrow.csv
+from xopen import xopen
 
 from annorisk.annotations.tracks import annotate
 from annorisk.config.algorithms import ALGORITHMS
@@ -39,7 +41,7 @@ def run(size: str, scratch: Path) -> Iterator[Result]:
     with ProcessPoolExecutor(1) as apart:  # so that making the inputs does not count towards the peak
         apart.submit(write_inputs, VARIANTS[size], scratch).result()
     beds = {name: scratch / f"{name}.bed" for name in TRACKS}
-    tracks, gwas = {"tracks": {name: str(bed) for name, bed in beds.items()}}, Source(file=[str(scratch / "gwas.tsv")])
+    tracks = {"tracks": {name: str(bed) for name, bed in beds.items()}}
     features, training = training_rows(AnnotationSet.model_validate(tracks), scratch)
     model = CrossValidation(features, training, "paper").run(plan_of(ALGORITHMS["random_forest"])).model
     model.about = Genome().model_dump() | {"sets": {"set": tracks}, "parts": ["set"], "files": {}, "simulated": True}
@@ -50,14 +52,16 @@ def run(size: str, scratch: Path) -> Iterator[Result]:
         annotations, blocks = Annotations.of_model(model), iter_frames(scratch / "variants.parquet")
         return np.concatenate([score_variants(block, model, annotations)["score"].sort_index() for block in blocks])
 
-    reading = measure(lambda: sum(block["mlog10p"].sum() for block in iter_variants(gwas, Genome(), ASSOCIATION)))
+    reading, packed_reading = (measure(partial(total_mlog10p, scratch / name)) for name in ("gwas.tsv", "gwas.tsv.gz"))
     scoring = measure(score)
     shutil.rmtree(scratch / "indexes")
     command = run_command(*ANNORISK, "score", "model.npz", "gwas.tsv", cwd=scratch)
 
-    read = measure(lambda: pd.read_csv(gwas.file[0], sep="\t"))
-    agrees = bool(np.isclose(-np.log10(read.value["P"]).sum(), reading.value))
-    yield Result("read_gwas", size, "pandas.read_csv", read.seconds, reading.seconds, reading.peak_mib, agrees)
+    for task, name, ours in ("read_gwas_gzip", "gwas.tsv.gz", packed_reading), ("read_gwas", "gwas.tsv", reading):
+        read = None  # the last table's memory is needed
+        read = measure(partial(pd.read_csv, scratch / name, sep="\t"))
+        agrees = bool(np.isclose(-np.log10(read.value["P"]).sum(), ours.value))
+        yield Result(task, size, "pandas.read_csv", read.seconds, ours.seconds, ours.peak_mib, agrees)
 
     trained = training["fold"] == 0
     forest = scikit_learn_forest(features[trained].to_numpy(), training["label"][trained].to_numpy())
@@ -83,6 +87,10 @@ def run(size: str, scratch: Path) -> Iterator[Result]:
     yield Result("score_command", size, f"pandas, {PEER}", peer_seconds, command.seconds, command.peak_mib, agrees)
 
 
+def total_mlog10p(gwas: Path) -> float:
+    return sum(block["mlog10p"].sum() for block in iter_variants(Source(file=[str(gwas)]), Genome(), ASSOCIATION))
+
+
 def write_inputs(count: int, scratch: Path) -> None:
     random = np.random.default_rng(1)
     for name, shape in TRACKS.items():
@@ -94,6 +102,8 @@ def write_inputs(count: int, scratch: Path) -> None:
     gwas = {"CHR": sites["chrom"], "BP": sites["end"], "SNP": "rs" + sites.index.to_series().astype("str")}
     gwas |= {"A1": alleles[first], "A2": alleles[first ^ 2], "BETA": beta, "SE": 0.02}
     write_table(pd.DataFrame(gwas | {"P": random.uniform(1e-4, 1, len(sites)).round(5)}), scratch / "gwas.tsv")
+    with (scratch / "gwas.tsv").open("rb") as plain, xopen(scratch / "gwas.tsv.gz", "wb", threads=0) as packed:
+        shutil.copyfileobj(plain, packed)
 
 
 def training_rows(tracks: AnnotationSet, scratch: Path) -> tuple[pd.DataFrame, pd.DataFrame]:
