@@ -17,8 +17,24 @@ BLOCK_CALLS = 1 << 23
 BLOCK_SITES = 1 << 15
 # The call that each code of two bits stands for, as in a .bed file.
 CALL_OF_CODE = np.array([2, MISSING, 1, 0], np.int8)
+MISSING_CODE = 0b01
+LOW_BITS = np.uint64(0x5555_5555_5555_5555)  # of each code in a word
+_CALLS_OF_BYTE = CALL_OF_CODE[np.arange(256)[:, None] >> np.arange(0, 8, 2) & 3].view(np.uint32).ravel()
 
 Block = tuple[pd.DataFrame, NDArray[np.int8]]
+Packed = NDArray[np.uint8]  # sites × bytes of four codes, the first in the lowest bits; spare codes mean nothing
+
+
+def pack(calls: NDArray[np.int8]) -> Packed:
+    sites, samples = calls.shape
+    codes = np.zeros((sites, -(-samples // 4) * 4), np.int8)
+    codes[:, :samples] = 3 - calls - (calls == 2) - 3 * (calls == MISSING).view(np.int8)
+    # The product gathers the low bits of four bytes in the highest.
+    return (codes.view("<u4") * np.uint32(0x01041040) >> 24).astype(np.uint8)
+
+
+def unpack(packed: Packed, samples: int) -> NDArray[np.int8]:
+    return _CALLS_OF_BYTE.take(packed).view(np.int8)[:, :samples]
 
 
 class Genotypes(ABC):
@@ -64,13 +80,13 @@ class Genotypes(ABC):
         """The sites of `blocks` alone."""
         return (sites for sites, _ in self.blocks())
 
-    def packed_calls(self) -> Iterator[NDArray[np.uint8]]:
-        """The calls of `blocks` alone, as codes: four to a byte, the first in its lowest bits."""
-        for _, calls in self.blocks():
-            codes = np.zeros((len(calls), -(-len(self.samples) // 4) * 4), np.int8)
-            codes[:, : len(self.samples)] = 3 - calls - (calls == 2) - 3 * (calls == MISSING).view(np.int8)
-            # The product gathers the low bits of four bytes in the highest.
-            yield (codes.view("<u4") * np.uint32(0x01041040) >> 24).astype(np.uint8)
+    def packed_blocks(self, chrom: str | None = None) -> Iterator[tuple[pd.DataFrame, Packed]]:
+        """`blocks`, with four calls to a byte."""
+        return ((sites, pack(calls)) for sites, calls in self.blocks(chrom))
+
+    def packed_calls(self) -> Iterator[Packed]:
+        """Those calls alone."""
+        return (packed for _, packed in self.packed_blocks())
 
     @property
     def has_everyone(self) -> bool:

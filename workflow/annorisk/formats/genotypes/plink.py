@@ -8,20 +8,20 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa
-import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from annorisk.config.genome import chromosome_named
 from annorisk.config.sources import plink_companions
 from annorisk.errors import InputError
-from annorisk.formats.genotypes.base import MISSING, Block, Genotypes
-from annorisk.formats.genotypes.sites import site_table
+from annorisk.formats.genotypes.base import Block, Genotypes
+from annorisk.formats.genotypes.sites import allele_counts, site_table
 from annorisk.formats.table import iter_rows, positional_layout
 from annorisk.formats.text import head_lines, open_text
 
 BIM_COLUMNS = ["chrom", "id", "cm", "pos", "alt", "ref"]
 SITE_COLUMNS = ["chrom", "pos", "id", "ref", "alt"]
+# Opening a variant file reads all of it. Up to this size its lines are kept, and not parsed again.
+KEPT_BYTES = 1 << 25
 
 
 def companions(path: Path) -> list[Path]:
@@ -60,10 +60,11 @@ class Plink(Genotypes):
             raise InputError(f"the header has no {absent[0].upper()} column", variants, len(header))
         wanted = SITE_COLUMNS + ["info"] * (bool(info) and "info" in names)
         self._layout = positional_layout(variants, {name: names.index(name) for name in wanted}, len(header))
+        self._kept = list(iter_rows(self._layout)) if variants.stat().st_size <= KEPT_BYTES else []
 
     @abstractmethod
     def calls(self, variants: NDArray[np.int64], alleles: NDArray[np.int64]) -> NDArray[np.int8]:
-        """Counts of these alleles of these variants in the chosen samples; negative where missing."""
+        """Counts of these alleles of these variants in the chosen samples; -1 where missing."""
 
     def sites(self) -> Iterator[pd.DataFrame]:
         return (sites.reset_index(drop=True) for sites in self._numbered_sites() if len(sites))
@@ -71,22 +72,24 @@ class Plink(Genotypes):
     def _numbered_sites(self) -> Iterator[pd.DataFrame]:
         """Indexed by their variant's place in the file."""
         done = 0
-        for lines in iter_rows(self._layout):
-            lines.index = pd.RangeIndex(done, done + len(lines))
+        for lines in self._kept or iter_rows(self._layout):
+            numbered = lines.set_axis(pd.RangeIndex(done, done + len(lines)))
             done += len(lines)
-            yield site_table(lines, self.variant_file, self.info, self.declared)
+            yield site_table(numbered, self.variant_file, self.info, self.declared)
 
-    def blocks(self, chrom: str | None = None) -> Iterator[Block]:
+    def numbered_blocks(self, chrom: str | None) -> Iterator[pd.DataFrame]:
+        """The sites of each block, indexed by their variant's place in the file."""
         for sites in self._numbered_sites():
             if chrom is not None:
                 sites = sites[sites["chrom"] == chromosome_named(chrom)]
             for start in range(0, len(sites), self.block_sites):
-                block = sites.iloc[start : start + self.block_sites]
-                calls = self.calls(block.index.to_numpy(), block["allele"].to_numpy())
-                yield block.reset_index(drop=True), np.maximum(calls, MISSING, out=calls)
+                yield sites.iloc[start : start + self.block_sites]
+
+    def blocks(self, chrom: str | None = None) -> Iterator[Block]:
+        for sites in self.numbered_blocks(chrom):
+            yield sites.reset_index(drop=True), self.calls(sites.index.to_numpy(), sites["allele"].to_numpy())
 
     def alleles_of_variants(self) -> NDArray[np.int64]:
         """How many alleles each line of the variant file has."""
         alts = replace(self._layout, columns={"alt": self._layout.columns["alt"]})
-        commas = [pc.count_substring(pa.array(lines["alt"].fillna("")), ",") for lines in iter_rows(alts)]
-        return np.concatenate(commas) + 2
+        return np.concatenate([allele_counts(lines["alt"]) for lines in self._kept or iter_rows(alts)])

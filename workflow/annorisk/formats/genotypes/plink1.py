@@ -1,17 +1,19 @@
 """PLINK 1: .bed, .bim and .fam."""
 
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
-from bed_reader import open_bed
+import pandas as pd
 from numpy.typing import NDArray
 
 from annorisk.errors import InputError
+from annorisk.formats.genotypes.base import Packed, unpack
 from annorisk.formats.genotypes.plink import Plink
 
 MAGIC = b"\x6c\x1b\x01"
-_PACKED_SITES, _PACKED_BYTES = 2048, 1 << 22
+_PACKED_BYTES, _PACKED_SITES_STEP = 1 << 22, 16
 
 
 class Plink1(Plink):
@@ -30,8 +32,9 @@ class Plink1(Plink):
         alleles = self.alleles_of_variants()
         if (alleles > 2).any():
             raise InputError("a line lists more alleles than a .bed file can hold", self.variant_file)
-        variants = len(alleles)
-        size, expected = path.stat().st_size, len(MAGIC) + variants * ((self.samples_in_file + 3) // 4)
+        self._variants = variants = len(alleles)
+        self._width = -(-self.samples_in_file // 4)
+        size, expected = path.stat().st_size, len(MAGIC) + variants * self._width
         if size != expected:
             raise InputError(
                 f"it has {size:,} bytes, but the {variants:,} variants of {self.variant_file.name} and the "
@@ -39,17 +42,28 @@ class Plink1(Plink):
                 "three is cut off, or they do not belong together",
                 path,
             )
-        self._bed = open_bed(path, iid_count=self.samples_in_file, sid_count=variants, num_threads=1)
 
     def calls(self, variants: NDArray[np.int64], alleles: NDArray[np.int64]) -> NDArray[np.int8]:
-        return self._bed.read((self.columns, variants), dtype="int8", order="F").T
+        return np.ascontiguousarray(self.chosen_columns(unpack(self._rows(variants), self.samples_in_file)))
 
-    def packed_calls(self) -> Iterator[NDArray[np.uint8]]:
+    def packed_blocks(self, chrom: str | None = None) -> Iterator[tuple[pd.DataFrame, Packed]]:
         if not self.has_everyone:
-            yield from super().packed_calls()
-            return
-        width = -(-self.samples_in_file // 4)
+            return super().packed_blocks(chrom)
+        blocks = self.numbered_blocks(chrom)
+        return ((sites.reset_index(drop=True), self._rows(sites.index.to_numpy())) for sites in blocks)
+
+    def packed_calls(self) -> Iterator[Packed]:
+        if not self.has_everyone:
+            return super().packed_calls()
+        step = _PACKED_SITES_STEP * (1 + _PACKED_BYTES // (_PACKED_SITES_STEP * self._width))
+        return (self._rows(np.arange(at, min(at + step, self._variants))) for at in range(0, self._variants, step))
+
+    def _rows(self, variants: NDArray[np.int64]) -> Packed:
+        """The file's rows of these variants, with one read for each run of neighbours."""
+        rows = np.empty((len(variants), self._width), np.uint8)
         with self.path.open("rb") as stream:
-            stream.seek(len(MAGIC))
-            while rows := stream.read(width * min(_PACKED_SITES, 1 + _PACKED_BYTES // width)):
-                yield np.frombuffer(rows, np.uint8).reshape(-1, width)
+            for start, end in pairwise([0, *np.flatnonzero(np.diff(variants) != 1) + 1, len(variants)]):
+                stream.seek(len(MAGIC) + int(variants[start]) * self._width)
+                if stream.readinto(rows[start:end].data) != rows[start:end].size:
+                    raise InputError("it was cut off while it was being read", self.path)
+        return rows

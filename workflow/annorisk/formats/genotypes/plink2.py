@@ -9,6 +9,7 @@ import pgenlib
 from numpy.typing import NDArray
 
 from annorisk.errors import InputError
+from annorisk.formats.genotypes.base import MISSING
 from annorisk.formats.genotypes.plink import Plink
 
 MAGIC = b"\x6c\x1b"
@@ -46,7 +47,7 @@ class Plink2(Plink):
                 self._reader.read(variants[row], calls[row], alleles[row])
         except RuntimeError as error:
             raise self._damaged(error) from None
-        return self.chosen_columns(calls)
+        return self.chosen_columns(np.maximum(calls, MISSING, out=calls))
 
     def _damaged(self, error: RuntimeError) -> InputError:
         return InputError(f"it is cut off or damaged ({str(error).strip()})", self.path)

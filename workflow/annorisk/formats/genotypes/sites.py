@@ -5,7 +5,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from annorisk.config.genome import chromosome_named
 from annorisk.formats.values import integers, refuse
@@ -40,9 +43,27 @@ def _declarations(header: Iterable[str], kind: str) -> Iterator[tuple[str, dict[
             yield keys.get("ID", ""), keys
 
 
+def _may_hold(text: pd.Series, characters: bytes) -> bool:
+    """Searching a column's bytes is many times as fast as looking at each cell, and mostly finds nothing."""
+    stored = b"".join(chunk.buffers()[2] or b"" for chunk in pa.chunked_array(pa.array(text)).chunks)
+    return any(character in stored for character in characters)
+
+
+def _without(text: pd.Series, blanks: str) -> pd.Series:
+    """With NA for a cell that is one of these characters."""
+    return text.mask(text.isin(list(blanks))) if _may_hold(text, blanks.encode()) else text
+
+
+def allele_counts(alts: pd.Series) -> np.ndarray:
+    """Of each line, with its reference allele."""
+    if not _may_hold(alts, b","):
+        return np.full(len(alts), 2)
+    return np.asarray(pc.count_substring(pa.array(alts.fillna("")), ",")) + 2
+
+
 def split_alleles(lines: pd.DataFrame) -> pd.DataFrame:
     """One row for each alternative allele. Rows of one line keep that line's index."""
-    if not lines["alt"].str.contains(",", regex=False).any():
+    if (allele_counts(lines["alt"]) == 2).all():
         return lines.assign(allele=1)
     sites = lines.assign(alt=lines["alt"].str.split(",")).explode("alt").astype({"alt": "str"})
     return sites.assign(allele=sites.groupby(level=0).cumcount() + 1)
@@ -58,8 +79,8 @@ def site_table(lines: pd.DataFrame, path: Path, info: Sequence[str], declared: d
         {
             "chrom": chromosomes_at(sites["chrom"], sites["pos"]),
             "pos": sites["pos"],
-            "id": sites["id"].mask(sites["id"] == "."),
-            **{name: sites[name].mask(sites[name].isin([".", "0"])) for name in ("ref", "alt")},
+            "id": _without(sites["id"], "."),
+            **{name: _without(sites[name], ".0") for name in ("ref", "alt")},
             "allele": sites["allele"],
         }
     )
