@@ -3,25 +3,35 @@ import pytest
 from bed_reader import to_bed
 
 from annorisk.formats.genotypes import open_genotypes
-from annorisk.formats.genotypes.base import CALL_OF_CODE
 from annorisk.risk.call_sums import WIDTH, CallSums
 
 
-@pytest.mark.parametrize("people", [1, 3, 32, 33, 4_099])
+@pytest.mark.parametrize("people", [1, 3, 32, 33, 4_099, 8_301])
 @pytest.mark.parametrize("order", [1, -1])
 def test_sums_of_packed_calls_equal_those_of_the_calls_written(tmp_path, people, order):
     """In the file's own order the bytes are taken as they are, and in any other they are packed anew."""
     random = np.random.default_rng(people)
     shares = random.dirichlet([0.3] * 4, 40)
     codes = np.array([random.choice(4, people, p=each) for each in shares])
-    calls = CALL_OF_CODE[codes]
+    calls = np.array([2, -1, 1, 0])[codes]
     to_bed(tmp_path / "a.bed", np.where(calls < 0, -127, calls).T.astype(np.int8))
     samples = open_genotypes(tmp_path / "a.bed").samples[::order]
     packed = np.concatenate(list(open_genotypes(tmp_path / "a.bed", samples).packed_calls()))
 
-    effects, usual = random.normal(size=(40, 4, WIDTH)), random.integers(4, size=40)
-    sums = CallSums(people)
+    # Some sites are left out, and some count twice.
+    rows, doses = random.integers(40, size=75), random.normal(size=4)
+    slope, level = random.normal(size=(2, len(rows), WIDTH))
+    sums = CallSums(people, rows, doses, slope, level)
     for part in (slice(0), slice(0, 7), slice(7, None)):
-        sums.add(packed[part], effects[part], usual[part])
-    expected = effects[np.arange(40)[:, None], codes].sum(axis=0)
+        sums.add(packed[part])
+    called = calls[rows].T >= 0
+    expected = (called * doses[codes[rows].T]) @ slope + called @ level
     np.testing.assert_allclose(sums.totals(), expected[::order], atol=1e-12)
+    np.testing.assert_array_equal(sums.missing(), (~called).sum(axis=1)[::order])
+
+
+def test_a_person_without_any_call_misses_every_site():
+    sums = CallSums(4, np.arange(300), np.ones(4), np.ones((300, WIDTH)), np.ones((300, WIDTH)))
+    sums.add(np.full((300, 1), 0b11_10_01_00, np.uint8))
+    assert sums.missing().tolist() == [0, 300, 0, 0]
+    assert sums.totals()[:, 0].tolist() == [600, 0, 600, 600]

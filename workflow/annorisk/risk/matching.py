@@ -1,54 +1,67 @@
 """Where each of a model's variants is in a new genotype file, and which way round."""
 
+import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
-from annorisk.variants.lookup import at_sites_of, match_variants
+from annorisk.variants.lookup import BASES, at_sites_of, match_variants
 
 # The outcomes under which a model's variant is scored.
 FOUND = ["matched", "alleles swapped", "other strand", "one allele only"]
+OUTCOMES = [*FOUND, "strand unclear", "other alleles", "absent"]
+_MATCHED, _SWAPPED, _OTHER_STRAND, _ONE_ALLELE, _UNCLEAR, _OTHER_ALLELES, _ABSENT = range(len(OUTCOMES))
 # With fewer than this share on the other strand, the file is taken to be on the model's, and the reverse.
 STRAY_SHARE = 0.01
-COMPLEMENT = {"A": "T", "C": "G", "G": "C", "T": "A"}
+_COMPLEMENTS = pd.array(BASES[::-1], dtype="str")
 
 
 def match_sites(variants: pd.DataFrame, sites: pd.DataFrame) -> pd.DataFrame:
-    """For each variant its `outcome`, and where that is among `FOUND` the `row` of `sites` and `swapped`."""
-    sites = sites.reset_index(drop=True)
-    known = variants.dropna(subset=["ref", "alt"])
-    listed = sites.dropna(subset=["ref", "alt"])
-    turned = known.assign(ref=known["ref"].map(COMPLEMENT), alt=known["alt"].map(COMPLEMENT))
+    """For each variant its `outcome`. Where that is among `FOUND`, `swapped` and the `row` of `sites`, else -1."""
+    index, columns = variants.index, ["chrom", "pos", "ref", "alt"]
+    variants, sites = variants[columns].reset_index(drop=True), sites[columns].reset_index(drop=True)
+    known, listed = variants.dropna(subset=["ref", "alt"]), sites.dropna(subset=["ref", "alt"])
+    ref, alt = _base_numbers(variants["ref"]), _base_numbers(variants["alt"])
+    single = (ref >= 0) & (alt >= 0)
     # A/T and C/G read the same on both strands, so only the other variants can tell the file's strand.
-    palindromic = turned["ref"] == known["alt"]
-    single = turned["ref"].notna() & turned["alt"].notna()
+    palindromic = single & (ref + alt == len(BASES) - 1)
+    telling = single & ~palindromic
+    outcome, row, swapped = np.full(len(index), _ABSENT), np.full(len(index), -1), np.zeros(len(index), bool)
+
+    def record(found: pd.DataFrame, how: int | np.ndarray) -> None:
+        at = found.index.to_numpy()
+        outcome[at], row[at], swapped[at] = how, found["row"], found["swapped"]
 
     direct = match_variants(known, listed, swap_indels=False)
     if direct["swapped"].any() and direct["swapped"].mean() > STRAY_SHARE:
         # Its REF is then not the genome's, and A/AT is no longer another variant than AT/A.
         direct = match_variants(known, listed)
-    others = turned[single & ~palindromic & ~known.index.isin(direct.index)]
-    flipped = match_variants(others, listed[listed["pos"].isin(others["pos"])])
-    telling = len(flipped) + (single & ~palindromic)[direct.index].sum()
-    share = len(flipped) / max(telling, 1)
+    record(direct, np.where(direct["swapped"], _SWAPPED, _MATCHED))
+    is_direct = row >= 0
+    unmatched = variants[~is_direct]
+    nearby = sites[sites["pos"].isin(unmatched["pos"])]
+    outcome[unmatched.index[at_sites_of(unmatched, nearby)]] = _OTHER_ALLELES
 
-    outcome, unmatched = pd.Series("absent", variants.index, object), variants.drop(direct.index)
-    outcome[unmatched.index[at_sites_of(unmatched, sites[sites["pos"].isin(unmatched["pos"])])]] = "other alleles"
-    outcome[direct.index] = "matched"
-    outcome[direct.index[direct["swapped"]]] = "alleles swapped"
-    outcome[flipped.index] = "other strand"
-    unclear = direct.index[palindromic[direct.index]]
+    left = telling & ~is_direct
+    turned = variants[left].assign(ref=_COMPLEMENTS[ref[left]], alt=_COMPLEMENTS[alt[left]])
+    flipped = match_variants(turned, nearby.dropna(subset=["ref", "alt"]))
+    record(flipped, _OTHER_STRAND)
+    share = len(flipped) / max(len(flipped) + np.count_nonzero(telling & is_direct), 1)
+    unclear = palindromic & is_direct
     if share >= 1 - STRAY_SHARE:
-        direct.loc[unclear, "swapped"] = ~direct.loc[unclear, "swapped"]
-        outcome[unclear] = "other strand"
+        outcome[unclear], swapped[unclear] = _OTHER_STRAND, ~swapped[unclear]
     elif share > STRAY_SHARE:
-        direct = direct.drop(unclear)
-        outcome[unclear] = "strand unclear"
+        outcome[unclear], row[unclear], swapped[unclear] = _UNCLEAR, -1, False
 
-    alone = _one_allele(known[~outcome[known.index].isin([*FOUND, "strand unclear"])], sites)
-    if share > STRAY_SHARE:
-        alone = alone.drop(known.index[palindromic], errors="ignore")
-    outcome[alone.index] = "one allele only"
-    found = pd.concat([part[["row", "swapped"]] for part in (direct, flipped, alone)])
-    return found.reindex(variants.index).assign(outcome=outcome.astype("str"))
+    is_open = (row < 0) & ~(palindromic & (share > STRAY_SHARE))
+    record(_one_allele(variants[is_open].dropna(subset=["ref", "alt"]), nearby), _ONE_ALLELE)
+    named = pd.Categorical.from_codes(outcome, OUTCOMES)
+    return pd.DataFrame({"row": row, "swapped": swapped, "outcome": named}, index)
+
+
+def _base_numbers(alleles: pd.Series) -> np.ndarray:
+    """Places in `BASES`, or -1."""
+    return pc.index_in(pa.array(alleles.astype("str")), pa.array(BASES)).fill_null(-1).to_numpy()
 
 
 def _one_allele(variants: pd.DataFrame, sites: pd.DataFrame) -> pd.DataFrame:

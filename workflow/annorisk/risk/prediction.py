@@ -10,16 +10,16 @@ import pandas as pd
 from scipy.special import expit, logit
 
 from annorisk.errors import InputError
-from annorisk.formats.genotypes import open_genotypes
-from annorisk.formats.genotypes.base import CALL_OF_CODE, MISSING
+from annorisk.formats.genotypes.base import CALL_OF_CODE, Genotypes
 from annorisk.formats.phenotypes import read_covariates
 from annorisk.formats.risk_model import RiskModel
 from annorisk.formats.variant_genes import read_variant_genes
 from annorisk.progress import with_progress
 from annorisk.risk.call_sums import WIDTH, CallSums
 from annorisk.risk.covariates import Coding, Term
-from annorisk.risk.matching import FOUND, match_sites
-from annorisk.risk.sites import SITE, annotated_sites, with_genes
+from annorisk.risk.matching import OUTCOMES, match_sites
+from annorisk.risk.sites import SITE, annotated_sites, open_annotated, with_genes
+from annorisk.variants.lookup import at_sites_of
 
 Absent = Literal["reference", "average"] | None
 
@@ -28,7 +28,8 @@ MAX_ABSENT_SHARE = 0.05
 # A file of carried variants alone must hold this share of those expected, or it is on another build.
 MIN_SHARE_OF_CARRIED = 0.3
 MIN_COVERAGE = 0.5
-SUMS = ["risk", "beyond_ancestry", "listed_score", "coverage", "calls"]
+WEIGHTS = ["risk", "beyond_ancestry", "genetic"]
+SUMS = ["risk", "beyond_ancestry", "listed_score", "coverage"]
 
 
 @dataclass(frozen=True)
@@ -46,8 +47,10 @@ def predict(
     absent: Absent = None,
     sample_column: str | None = None,
 ) -> Prediction:
-    samples = open_genotypes(genotypes[0]).samples
-    blocks = [sites for path in genotypes for sites in annotated_sites(path, samples[:1], variants is None)]
+    first = open_annotated(genotypes[0], None, variants is None)
+    samples = first.samples
+    files = [first, *(open_annotated(path, samples, variants is None) for path in genotypes[1:])]
+    blocks = [sites for file in files for sites in annotated_sites(file)]
     if not blocks:
         raise InputError("it holds no variants", genotypes[0])
     sites = pd.concat(blocks, ignore_index=True)
@@ -56,11 +59,15 @@ def predict(
 
     own = model.variants.join(match_sites(model.variants, sites))
     slope, level = _linear_forms(own)
-    weighted = slope[:, :3].any(axis=1)
+    weighted = own[WEIGHTS].to_numpy().any(axis=1)
     assumed = _taken_as_reference(own, level[:, SUMS.index("coverage")], model, absent, genotypes[0])
-    unseen = _unseen_weights(sites, own, model)
+    is_new = np.ones(len(sites), bool)
+    is_new[own["row"][own["row"] >= 0]] = False
+    others = sites[is_new]
+    unseen = _unseen_weights(others, sites, own, model)
 
-    sums = pd.DataFrame(_sum_over_file(genotypes, samples, own, slope, level, unseen), columns=[*SUMS, "unseen_score"])
+    scored = weighted & (own["row"] >= 0).to_numpy()
+    sums = _sum_over_files(files, len(sites), own.loc[scored, ["row", "swapped"]], slope[scored], level[scored], unseen)
     sums[SUMS] += level[assumed].sum(axis=0)
     # The other sums are centred, so that a missing call adds nothing. This one counts it as 2p.
     sums["listed_score"] += _mean_listed_score(own)
@@ -80,13 +87,14 @@ def predict(
             f"{thin.sum():,} people have calls for under half of the score, and get none (--absent average gives one)."
         )
     people.insert(0, "sample", samples)
-    people["variants_missing"] = weighted.sum() - sums["calls"].round().astype(int)
+    people["variants_missing"] = np.count_nonzero(weighted & ~scored & ~assumed) + sums["missing"]
     people["coverage"] = sums["coverage"].clip(0, 1).round(6)
 
-    own.loc[assumed, "outcome"] += ", taken as reference"
-    others = sites[~sites.index.isin(own["row"])]
-    others = others.assign(outcome=np.where(unseen[others.index] != 0, "new, weighted by gene", "new, not used"))
-    account = pd.concat([own[weighted], others], ignore_index=True)[["chrom", "pos", "id", "ref", "alt", "outcome"]]
+    outcomes = [*OUTCOMES, *(f"{name}, taken as reference" for name in OUTCOMES)]
+    own["outcome"] = _named(outcomes, own["outcome"].cat.codes + len(OUTCOMES) * assumed)
+    others = others.assign(outcome=_named(["new, not used", "new, weighted by gene"], others.index.isin(unseen.index)))
+    columns = ["chrom", "pos", "id", "ref", "alt", "outcome"]
+    account = pd.concat([own.loc[weighted, columns], others[columns]], ignore_index=True)
     if len(model.unseen) and len(others) and sites["gene"].isna().all():
         notes.append("The file's new variants have no genes, so they do not count. Annotate it, or give --variants.")
     return Prediction(people, account, notes)
@@ -98,13 +106,16 @@ def percentile(scores: pd.Series | np.ndarray, quantiles: pd.Series) -> np.ndarr
     return np.interp(scores, values.index, values)
 
 
+def _named(names: list[str], places: pd.Series | np.ndarray) -> pd.api.extensions.ExtensionArray:
+    return pd.array(names, dtype="str").take(np.asarray(places, int))
+
+
 def _linear_forms(own: pd.DataFrame) -> tuple[np.ndarray, np.ndarray]:
     """A called variant adds alt count × slope + level to each of `SUMS`."""
-    weights, p = own[["risk", "beyond_ancestry", "genetic"]].to_numpy(), own["frequency"].to_numpy()
+    weights, p = own[WEIGHTS].to_numpy(), own["frequency"].to_numpy()
     variance = (weights[:, 0] ** 2 + weights[:, 1] ** 2) * 2 * p * (1 - p)
     share = variance / (variance.sum() or 1)
-    level = np.column_stack([-2 * p[:, None] * weights, share, weights.any(axis=1)])
-    return np.pad(weights, [(0, 0), (0, 2)]), level
+    return np.column_stack([weights, np.zeros(len(own))]), np.column_stack([-2 * p[:, None] * weights, share])
 
 
 def _mean_listed_score(own: pd.DataFrame) -> float:
@@ -116,7 +127,7 @@ def _taken_as_reference(
     own: pd.DataFrame, share: np.ndarray, model: RiskModel, absent: Absent, path: str | Path
 ) -> np.ndarray:
     """Which variants count as homozygous reference, though the file has no call for them."""
-    found = own["outcome"].isin(FOUND).to_numpy()
+    found = (own["row"] >= 0).to_numpy()
     build = f"Check that the file is on the model's build ({model.build or 'not stated'})"
     if absent is None and share[~found].sum() > MAX_ABSENT_SHARE:
         raise InputError(
@@ -144,47 +155,31 @@ def _taken_as_reference(
     return own["outcome"].isin(["absent", "other alleles"]).to_numpy()
 
 
-def _unseen_weights(sites: pd.DataFrame, own: pd.DataFrame, model: RiskModel) -> np.ndarray:
-    weights = sites[["gene", "consequence"]].merge(model.unseen, how="left")["weight"].fillna(0).to_numpy()
-    if not weights.any():
-        return weights
-    unclear = sites[["chrom", "pos"]].merge(
-        own.loc[own["outcome"] == "strand unclear", ["chrom", "pos", "outcome"]].drop_duplicates(), how="left"
-    )
-    return weights * (~sites.index.isin(own["row"]) & ~sites.duplicated(SITE) & unclear["outcome"].isna()).to_numpy()
+def _unseen_weights(others: pd.DataFrame, sites: pd.DataFrame, own: pd.DataFrame, model: RiskModel) -> pd.Series:
+    """Of those `others` that have a weight, by their row in `sites`."""
+    weights = others[["gene", "consequence"]].merge(model.unseen, how="left")["weight"].fillna(0).set_axis(others.index)
+    if weights.any():
+        unclear = at_sites_of(others, own[own["outcome"] == "strand unclear"])
+        weights = weights[~unclear & ~sites.duplicated(SITE)[others.index]]
+    return weights[weights != 0]
 
 
-def _sum_over_file(
-    paths: Sequence[str | Path],
-    samples: list[str],
-    own: pd.DataFrame,
-    slope: np.ndarray,
-    level: np.ndarray,
-    unseen: np.ndarray,
-) -> np.ndarray:
-    """People × `SUMS`, and then the score of their unseen variants."""
-    found = own["row"].notna().to_numpy()
-    rows, swapped = own["row"][found].to_numpy(int), own["swapped"][found].to_numpy(bool)[:, None]
-    site_slope, site_level = np.zeros((2, len(unseen), len(SUMS)))
-    np.add.at(site_slope, rows, np.where(swapped, -slope[found], slope[found]))
-    np.add.at(site_level, rows, level[found] + 2 * swapped * slope[found])
-    mostly_alt = np.zeros(len(unseen), bool)
-    mostly_alt[rows] = (own["frequency"][found] > 0.5) != swapped[:, 0]
-    usual = np.where(mostly_alt, np.argmax(CALL_OF_CODE == 2), np.argmax(CALL_OF_CODE == 0))
-    used = (site_level[:, SUMS.index("calls")] > 0) | (unseen != 0)
-
-    sums, end = CallSums(len(samples)), 0
-    blocks = (packed for path in paths for packed in open_genotypes(path, samples).packed_calls())
-    for packed in with_progress(blocks, "Scoring", "sites", len(unseen), len):
-        start, end = end, end + len(packed)
-        at = start + np.flatnonzero(used[start:end])
-        effects = np.zeros((len(at), len(CALL_OF_CODE), WIDTH))
-        for code in np.flatnonzero(CALL_OF_CODE != MISSING):
-            effects[:, code, : len(SUMS)] = CALL_OF_CODE[code] * site_slope[at] + site_level[at]
-        # Only heterozygotes: a homozygote for an allele that training never saw has the common one.
-        effects[:, np.argmax(CALL_OF_CODE == 1), len(SUMS)] = unseen[at]
-        sums.add(packed if len(at) == len(packed) else packed[at - start], effects, usual[at])
-    return sums.totals()[:, : len(SUMS) + 1]
+def _sum_over_files(
+    files: list[Genotypes], sites: int, found: pd.DataFrame, slope: np.ndarray, level: np.ndarray, unseen: pd.Series
+) -> pd.DataFrame:
+    """Each person's `SUMS` and `missing` calls at the variants that were found, and their `unseen_score`."""
+    people, swapped = len(files[0].samples), found["swapped"].to_numpy()
+    level[swapped] += 2 * slope[swapped]
+    slope[swapped] *= -1
+    listed = CallSums(people, found["row"].to_numpy(), CALL_OF_CODE, slope, level)
+    # Only heterozygotes: a homozygote for an allele that training never saw has the common one.
+    weights = np.outer(unseen, np.arange(WIDTH) == 0)
+    new = CallSums(people, unseen.index.to_numpy(), CALL_OF_CODE == 1, weights, np.zeros_like(weights))
+    blocks = (packed for file in files for packed in file.packed_calls())
+    for packed in with_progress(blocks, "Scoring", "sites", sites, len):
+        listed.add(packed)
+        new.add(packed)
+    return pd.DataFrame(listed.totals(), columns=SUMS).assign(missing=listed.missing(), unseen_score=new.totals()[:, 0])
 
 
 def _risks(

@@ -22,18 +22,17 @@ def annotated_blocks(
     path: str | Path, samples: Sequence[str], own_field: bool
 ) -> Iterator[tuple[pd.DataFrame, np.ndarray]]:
     """Sites with `gene` and `consequence`, from the file's VEP or SnpEff field if `own_field`, and their calls."""
-    file = _with_annotations(path, samples, own_field)
+    file = open_annotated(path, samples, own_field)
     for sites, calls in with_progress(file.blocks(), file.path.name, "sites", size=lambda block: len(block[0])):
         yield _annotated(sites, file), calls
 
 
-def annotated_sites(path: str | Path, samples: Sequence[str], own_field: bool) -> Iterator[pd.DataFrame]:
-    """The same without the calls."""
-    file = _with_annotations(path, samples, own_field)
+def annotated_sites(file: Genotypes) -> Iterator[pd.DataFrame]:
+    """The same without the calls, of a file from `open_annotated`."""
     return (_annotated(sites, file) for sites in with_progress(file.sites(), file.path.name, "sites", size=len))
 
 
-def _with_annotations(path: str | Path, samples: Sequence[str], own_field: bool) -> Genotypes:
+def open_annotated(path: str | Path, samples: Sequence[str] | None, own_field: bool) -> Genotypes:
     file = open_genotypes(path, samples)
     field = annotation_field(file.info_descriptions) if own_field else None
     return open_genotypes(path, samples, [field]) if field else file
@@ -42,7 +41,8 @@ def _with_annotations(path: str | Path, samples: Sequence[str], own_field: bool)
 def _annotated(sites: pd.DataFrame, file: Genotypes) -> pd.DataFrame:
     described = sites[["chrom", "pos", "id"]].assign(ref=sites["ref"].str.upper(), alt=sites["alt"].str.upper())
     if not file.info:
-        return described.assign(gene=pd.Series(dtype="str"), consequence="unknown")
+        unknown = pd.array(["unknown"], dtype="str").take(np.zeros(len(sites), int))
+        return described.assign(gene=pd.Series(dtype="str"), consequence=unknown)
     return described.join(annotated_genes(sites, file.info[0], file.info_descriptions[file.info[0]], file.path))
 
 
