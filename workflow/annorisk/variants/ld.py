@@ -7,8 +7,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from annorisk.formats.genotypes.base import Packed
 from annorisk.progress import with_progress
-from annorisk.variants.ld_kernels import WORDS_A_STEP, Bits, later_partners, r2_weighted_sums
+from annorisk.variants.ld_kernels import WORDS_A_STEP, Bits, later_partners, planes_of_codes, r2_weighted_sums
 
 SITES_A_TASK = 4096
 ROUNDING_MARGIN = 1.001  # the screen works in single precision and must never reject a true pair
@@ -26,13 +27,10 @@ def words_for(samples: int) -> int:
     return -(-samples // (64 * WORDS_A_STEP)) * WORDS_A_STEP
 
 
-def bit_planes(calls: NDArray[np.int8]) -> Bits:
-    """Sites by genotype (0, 1, 2) by words, from sites by samples."""
-    sites, samples = calls.shape
-    planes = np.zeros((sites, 3, 8 * words_for(samples)), np.uint8)
-    for genotype in range(3):
-        planes[:, genotype, : -(-samples // 8)] = np.packbits(calls == genotype, axis=1, bitorder="little")
-    return planes.view(np.uint64)
+def bit_planes(packed: Packed, samples: int) -> Bits:
+    """Sites by genotype (0, 1, 2) by words."""
+    everyone = np.packbits(np.arange(64 * words_for(samples)) < samples, bitorder="little").view(np.uint64)
+    return planes_of_codes(packed, everyone)
 
 
 def genotype_counts(planes: Bits) -> NDArray[np.int64]:

@@ -12,6 +12,7 @@ from numba.extending import intrinsic
 from numpy.typing import NDArray
 
 from annorisk.compiling import kernel
+from annorisk.formats.genotypes.base import LOW_BITS, Packed
 
 Bits = NDArray[np.uint64]
 WORDS_A_STEP = 4  # a plane's length is a multiple of this
@@ -23,6 +24,36 @@ def _population_count(_: Any, word: Any) -> Any:
 
 
 count_bits: Any = intrinsic(_population_count)
+
+
+@njit(inline="always")
+def _even_bits(word: np.uint64) -> np.uint64:
+    """Every other bit, closed up in the low half."""
+    word &= LOW_BITS
+    word = (word | word >> np.uint64(1)) & np.uint64(0x3333_3333_3333_3333)
+    word = (word | word >> np.uint64(2)) & np.uint64(0x0F0F_0F0F_0F0F_0F0F)
+    word = (word | word >> np.uint64(4)) & np.uint64(0x00FF_00FF_00FF_00FF)
+    word = (word | word >> np.uint64(8)) & np.uint64(0x0000_FFFF_0000_FFFF)
+    return (word | word >> np.uint64(16)) & np.uint64(0xFFFF_FFFF)
+
+
+@kernel()
+def planes_of_codes(packed: Packed, everyone: Bits) -> Bits:
+    """Codes 11, 10 and 00 are none, one and two copies. `everyone` is a plane with each sample's bit set."""
+    planes = np.empty((len(packed), 3, len(everyone)), np.uint64)
+    words, one, half = np.zeros(2 * len(everyone), np.uint64), np.uint64(1), np.uint64(32)
+    row = words.view(np.uint8)
+    for site in range(len(packed)):
+        for at in range(packed.shape[1]):
+            row[at] = packed[site, at]
+        for word in range(len(everyone)):
+            first, second = words[2 * word], words[2 * word + 1]
+            low = _even_bits(first) | _even_bits(second) << half
+            high = _even_bits(first >> one) | _even_bits(second >> one) << half
+            planes[site, 0, word] = high & low & everyone[word]
+            planes[site, 1, word] = high & ~low & everyone[word]
+            planes[site, 2, word] = ~(high | low) & everyone[word]
+    return planes
 
 
 @njit(inline="always")

@@ -94,11 +94,11 @@ def _read_chromosome(
             if people and not set(people) <= set(file.samples) and next(file.blocks(chrom), None) is None:
                 continue
             file = open_genotypes(str(path), names)
-        for sites, calls in with_progress(
-            file.blocks(chrom), file.path.name, "sites", size=lambda block: len(block[0])
+        for sites, packed in with_progress(
+            file.packed_blocks(chrom), file.path.name, "sites", size=lambda block: len(block[0])
         ):
             check_positions(sites, build, path)
-            bits = bit_planes(calls)
+            bits = bit_planes(packed, len(names))
             counts = genotype_counts(bits)
             called = counts.sum(axis=1)
             varies = called > counts.max(axis=1)
