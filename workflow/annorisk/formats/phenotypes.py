@@ -3,15 +3,18 @@
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
 
-from annorisk.config.cohorts import Cohort
 from annorisk.errors import InputError
 from annorisk.formats.table import find_layout, read_table
 from annorisk.formats.text import FilePath
 from annorisk.formats.values import numbers, refuse
+
+if TYPE_CHECKING:  # slow to import, and scoring people needs none of it
+    from annorisk.config.cohorts import Cohort
 
 SAMPLE = {"sample": ("sample", "iid", "sample_id", "sample_name", "id", "eid", "person", "subject", "individual")}
 CASE_WORDS = ("1", "case", "cases", "affected", "yes", "y", "true", "t")

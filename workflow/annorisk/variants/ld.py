@@ -9,7 +9,15 @@ from numpy.typing import NDArray
 
 from annorisk.formats.genotypes.base import Packed
 from annorisk.progress import with_progress
-from annorisk.variants.ld_kernels import WORDS_A_STEP, Bits, later_partners, planes_of_codes, r2_weighted_sums
+from annorisk.variants.ld_kernels import (
+    WORDS_A_STEP,
+    Bits,
+    genotype_counts,
+    later_partners,
+    planes_of_codes,
+    r2_weighted_sums,
+    split_by_usual,
+)
 
 SITES_A_TASK = 4096
 ROUNDING_MARGIN = 1.001  # the screen works in single precision and must never reject a true pair
@@ -33,10 +41,6 @@ def bit_planes(packed: Packed, samples: int) -> Bits:
     return planes_of_codes(packed, everyone)
 
 
-def genotype_counts(planes: Bits) -> NDArray[np.int64]:
-    return np.einsum("sgw->sg", np.bitwise_count(planes), dtype=np.int64)
-
-
 def minor_allele_frequency(counts: NDArray[np.int64]) -> NDArray[np.float64]:
     """Among called samples; 0 where there are none."""
     none, one, two = counts.T
@@ -52,10 +56,8 @@ def find_pairs(pos: NDArray[np.int64], planes: Bits, r2: float, window_bp: int, 
     called = none + one + two
     sum_of_squares = (one * (none + two) + 4 * none * two) / np.maximum(called, 1)
     allowance = ((1 - r2) * sum_of_squares * ROUNDING_MARGIN).astype(np.float32)
-    anywhere_called = np.bitwise_or.reduce(np.bitwise_or.reduce(planes, axis=0), axis=0)
+    usual, unusual, anywhere_called = split_by_usual(planes, counts.argmax(axis=1))
     missing = (np.bitwise_count(anywhere_called).sum(dtype=np.int64) - called).astype(np.float32)
-    usual = planes[np.arange(len(pos)), counts.argmax(axis=1)]
-    unusual = np.ascontiguousarray((planes[:, 0] ^ planes[:, 1] ^ planes[:, 2] ^ usual).T)
     ends = np.searchsorted(pos, pos + window_bp, side="right")
 
     def search(part: slice) -> tuple[NDArray[np.int32], NDArray[np.int32], NDArray[np.float32]]:

@@ -56,6 +56,38 @@ def planes_of_codes(packed: Packed, everyone: Bits) -> Bits:
     return planes
 
 
+@kernel()
+def genotype_counts(planes: Bits) -> NDArray[np.int64]:
+    counts = np.zeros((len(planes), 3), np.int64)
+    for site in range(len(planes)):
+        for genotype in range(3):
+            for word in range(planes.shape[2]):
+                counts[site, genotype] += count_bits(planes[site, genotype, word])
+    return counts
+
+
+@kernel()
+def split_by_usual(planes: Bits, commonest: NDArray[np.int64]) -> tuple[Bits, Bits, Bits]:
+    """Who has each site's commonest genotype, who has another (words by sites), and who is called anywhere."""
+    sites, _, words = planes.shape
+    usual, unusual = np.empty((sites, words), np.uint64), np.empty((words, sites), np.uint64)
+    anywhere = np.zeros(words, np.uint64)
+    for site in range(sites):
+        for word in range(words):
+            called = planes[site, 0, word] | planes[site, 1, word] | planes[site, 2, word]
+            usual[site, word] = planes[site, commonest[site], word]
+            unusual[word, site] = called ^ usual[site, word]
+            anywhere[word] |= called
+    return usual, unusual, anywhere
+
+
+@njit(inline="always")
+def _count_in_four(a: np.uint64, b: np.uint64, c: np.uint64, d: np.uint64) -> int:
+    """Three of the words are added as by a full adder, which costs less than the count that it saves."""
+    odd = a ^ b
+    return count_bits(odd ^ c) + 2 * count_bits(a & b | odd & c) + count_bits(d)
+
+
 @njit(inline="always")
 def _r2(planes: Bits, a: int, others: Bits, b: int) -> tuple[float, int]:
     """r², NaN where a site does not vary, and the samples behind it. Calls are coded -1, 0 and 1."""
@@ -111,13 +143,12 @@ def later_partners(
             b0, b1 = unusual[word, low:high], unusual[word + 1, low:high]
             b2, b3 = unusual[word + 2, low:high], unusual[word + 3, low:high]
             group += count_bits(a0) + count_bits(a1) + count_bits(a2) + count_bits(a3)
-            for at in range(width):
-                counts[at] += (
-                    count_bits(a0 & b0[at])
-                    + count_bits(a1 & b1[at])
-                    + count_bits(a2 & b2[at])
-                    + count_bits(a3 & b3[at])
-                )
+            if a2 | a3:
+                for at in range(width):
+                    counts[at] += _count_in_four(a0 & b0[at], a1 & b1[at], a2 & b2[at], a3 & b3[at])
+            else:  # as where these two are padding
+                for at in range(width):
+                    counts[at] += count_bits(a0 & b0[at]) + count_bits(a1 & b1[at])
         their_missing, their_allowance = missing[low:high], allowance[low:high]
         for at in range(width):
             k = np.float32(np.int32(counts[at]))

@@ -12,8 +12,8 @@ from annorisk.formats.ld_store import write_ld
 from annorisk.formats.samples import listed_samples
 from annorisk.formats.text import FilePath
 from annorisk.progress import with_progress
-from annorisk.variants.ld import Bits, bit_planes, find_pairs, genotype_counts, minor_allele_frequency
-from annorisk.variants.ld_kernels import partner_lists
+from annorisk.variants.ld import Bits, bit_planes, find_pairs, minor_allele_frequency
+from annorisk.variants.ld_kernels import genotype_counts, partner_lists
 from annorisk.variants.liftover import lift
 
 FEWEST_SAMPLES = 3
@@ -55,11 +55,11 @@ def build_panel(
         cause = f"on chromosome {chrom}, no variant with a position is called and varies in the chosen samples"
         raise InputError(cause, genotypes[0])
     usable = _in_order(sites[reason == 0], min_maf)
-    planes = planes[varies.cumsum()[usable] - 1]
+    planes = planes.take(varies.cumsum()[usable] - 1, axis=0)
 
     pos = sites["pos"].to_numpy()[usable]
     common = np.flatnonzero(sites["maf"].to_numpy()[usable] >= min_maf).astype(np.int32)
-    first, second, values = find_pairs(pos[common], planes[common], r2, window_bp, threads)
+    first, second, values = find_pairs(pos[common], planes.take(common, axis=0), r2, window_bp, threads)
     first, second = common[first], common[second]
     offsets, proxies, values = partner_lists(pos, first, second, values)
 
@@ -100,12 +100,13 @@ def _read_chromosome(
             check_positions(sites, build, path)
             bits = bit_planes(packed, len(names))
             counts = genotype_counts(bits)
-            called = counts.sum(axis=1)
-            varies = called > counts.max(axis=1)
+            none, one, two = counts.T
+            called = none + one + two
+            varies = (none < called) & (one < called) & (two < called)
             maf = minor_allele_frequency(counts)
             tables.append(sites.drop(columns="chrom").assign(maf=maf, called=called, varies=varies))
             # Most sites of a worldwide panel do not vary within one population.
-            planes.append(bits[varies])
+            planes.append(bits if varies.all() else bits[varies])
             people = names
     if not tables:
         cause = f"it has no variants on chromosome {chrom}: list those it covers under `chromosomes`"
