@@ -69,3 +69,9 @@ def test_matches_follow_the_stated_order_of_preference(wanted, offered):
         if present:
             expected[number] = present[0]
     assert match_variants(table(wanted), table(offered))["row"].to_dict() == expected
+
+
+def test_positions_that_no_genome_has_are_still_told_apart():
+    wanted = table([("1", 2**32 + 5, "A", "G"), ("1", -1, "A", "G"), ("2", -1, "A", "G")])
+    offered = table([("2", 5, "A", "G"), ("1", 5, "A", "G"), ("2", -1, "A", "G")])
+    assert match_variants(wanted, offered)["row"].to_dict() == {2: 2}

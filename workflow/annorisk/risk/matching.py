@@ -46,7 +46,7 @@ def match_sites(variants: pd.DataFrame, sites: pd.DataFrame) -> pd.DataFrame:
     turned = variants[left].assign(ref=_COMPLEMENTS[ref[left]], alt=_COMPLEMENTS[alt[left]])
     flipped = match_variants(turned, nearby.dropna(subset=["ref", "alt"]))
     record(flipped, _OTHER_STRAND)
-    share = len(flipped) / max(len(flipped) + np.count_nonzero(telling & is_direct), 1)
+    share = len(flipped) / max(len(flipped) + int(np.count_nonzero(telling & is_direct)), 1)
     unclear = palindromic & is_direct
     if share >= 1 - STRAY_SHARE:
         outcome[unclear], swapped[unclear] = _OTHER_STRAND, ~swapped[unclear]
