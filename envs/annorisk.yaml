@@ -7,7 +7,6 @@ dependencies:
   - zlib
   - pip
   - pip:
-      - bed-reader==1.3.0
       - click==8.5.1
       - cyvcf2==0.35.1
       - isal==1.9.1

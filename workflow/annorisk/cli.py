@@ -1,5 +1,7 @@
 """The `annorisk` command. Each subcommand imports its heavy libraries only once it runs."""
 
+import atexit
+import gc
 from typing import Any
 
 import click
@@ -32,3 +34,6 @@ class _Commands(click.Group):
 @click.version_option(__version__, prog_name="annorisk")
 def main() -> None:
     """Learn which variants carry disease risk, rank a GWAS, and predict a person's risk."""
+    # Collecting garbage during the imports, and again on exit, would add a quarter to a short command.
+    gc.set_threshold(200_000)
+    atexit.register(gc.freeze)

@@ -15,6 +15,7 @@ from xopen import xopen
 
 from annorisk.formats.atomic import atomic
 from annorisk.formats.text import FilePath
+from annorisk.formats.text_columns import may_hold
 
 _SAMPLE_SIZE = 4096
 
@@ -64,12 +65,9 @@ def _printable(column: pd.Series) -> pa.Array:
 def _inert(text: pa.Array) -> pa.Array:
     """Text that stays one cell, and that a spreadsheet does not run as a formula."""
     formula = r"^([=@]|[+-].)"
-    chunks = text.chunks if isinstance(text, pa.ChunkedArray) else [text]
-    stored = b"".join(chunk.buffers()[2] or b"" for chunk in chunks)
-    # Looking for single bytes is many times as fast as a pattern, and most columns have none of them.
-    if any(byte in stored for byte in b'"\t\r\n'):
+    if may_hold(text, b'"\t\r\n'):
         text = pc.replace_substring(pc.replace_substring_regex(text, r"[\t\r\n]", " "), '"', "'")
-    if any(byte in stored for byte in b"=@+-") and pc.any(pc.match_substring_regex(text, formula)).as_py():
+    if may_hold(text, b"=@+-") and pc.any(pc.match_substring_regex(text, formula)).as_py():
         text = pc.replace_substring_regex(text, formula, r"'\1")
     return text
 

@@ -11,6 +11,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from annorisk.config.genome import chromosome_named
+from annorisk.formats.text_columns import may_hold
 from annorisk.formats.values import integers, refuse
 from annorisk.variants.chromosomes import chromosomes_at
 
@@ -43,20 +44,14 @@ def _declarations(header: Iterable[str], kind: str) -> Iterator[tuple[str, dict[
             yield keys.get("ID", ""), keys
 
 
-def _may_hold(text: pd.Series, characters: bytes) -> bool:
-    """Searching a column's bytes is many times as fast as looking at each cell, and mostly finds nothing."""
-    stored = b"".join(chunk.buffers()[2] or b"" for chunk in pa.chunked_array(pa.array(text)).chunks)
-    return any(character in stored for character in characters)
-
-
 def _without(text: pd.Series, blanks: str) -> pd.Series:
     """With NA for a cell that is one of these characters."""
-    return text.mask(text.isin(list(blanks))) if _may_hold(text, blanks.encode()) else text
+    return text.mask(text.isin(list(blanks))) if may_hold(pa.array(text), blanks.encode()) else text
 
 
 def allele_counts(alts: pd.Series) -> np.ndarray:
     """Of each line, with its reference allele."""
-    if not _may_hold(alts, b","):
+    if not may_hold(pa.array(alts), b","):
         return np.full(len(alts), 2)
     return np.asarray(pc.count_substring(pa.array(alts.fillna("")), ",")) + 2
 
