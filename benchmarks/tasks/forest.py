@@ -66,7 +66,7 @@ def fit_and_predict(name: str, X: NDArray, y: NDArray, size: str, scratch: Path)
     test.tofile(scratch / "test")
     y[:rows].tofile(scratch / "y")
     (scratch / "ranger.R").write_text(RANGER)
-    commands = {"ranger": ["Rscript", "ranger.R"], "imbalanced-learn": [PEER_PYTHON, "-c", IMBALANCED_LEARN]}
+    commands = {"ranger": ["Rscript", "ranger.R"], "imbalanced-learn": [str(PEER_PYTHON), "-c", IMBALANCED_LEARN]}
     printed = {
         peer: np.array(
             run_command(*command, str(columns), str(np.bincount(y[:rows]).min()), cwd=scratch).value.split(), float

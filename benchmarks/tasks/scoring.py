@@ -28,7 +28,7 @@ from annorisk.ranking.annotating import Annotations
 from annorisk.ranking.scoring import score_variants
 from annorisk.variants.chromosomes import genome_position
 from annorisk.variants.reading import iter_variants
-from harness import ANNORISK, Result, measure, run_command
+from harness import ANNORISK, Measured, Result, measure, run_command
 from tasks.forest import scikit_learn_forest
 from tasks.tracks import TRACKS, bedtools, intervals, write_bed
 
@@ -57,11 +57,9 @@ def run(size: str, scratch: Path) -> Iterator[Result]:
     shutil.rmtree(scratch / "indexes")
     command = run_command(*ANNORISK, "score", "model.npz", "gwas.tsv", cwd=scratch)
 
-    for task, name, ours in ("read_gwas_gzip", "gwas.tsv.gz", packed_reading), ("read_gwas", "gwas.tsv", reading):
-        read = None  # the last table's memory is needed
-        read = measure(partial(pd.read_csv, scratch / name, sep="\t"))
-        agrees = bool(np.isclose(-np.log10(read.value["P"]).sum(), ours.value))
-        yield Result(task, size, "pandas.read_csv", read.seconds, ours.seconds, ours.peak_mib, agrees)
+    yield beside_pandas("read_gwas_gzip", size, packed_reading, by_pandas(scratch / "gwas.tsv.gz"))
+    read = by_pandas(scratch / "gwas.tsv")
+    yield beside_pandas("read_gwas", size, reading, read)
 
     trained = training["fold"] == 0
     forest = scikit_learn_forest(features[trained].to_numpy(), training["label"][trained].to_numpy())
@@ -89,6 +87,15 @@ def run(size: str, scratch: Path) -> Iterator[Result]:
 
 def total_mlog10p(gwas: Path) -> float:
     return sum(block["mlog10p"].sum() for block in iter_variants(Source(file=[str(gwas)]), Genome(), ASSOCIATION))
+
+
+def by_pandas(gwas: Path) -> Measured[pd.DataFrame]:
+    return measure(lambda: pd.read_csv(gwas, sep="\t"))
+
+
+def beside_pandas(task: str, size: str, ours: Measured[float], theirs: Measured[pd.DataFrame]) -> Result:
+    agrees = bool(np.isclose(-np.log10(theirs.value["P"]).sum(), ours.value))
+    return Result(task, size, "pandas.read_csv", theirs.seconds, ours.seconds, ours.peak_mib, agrees)
 
 
 def write_inputs(count: int, scratch: Path) -> None:
