@@ -28,8 +28,8 @@ MISSING = ("", ".", "NA", "na", "N/A", "n/a", "#NA", "#N/A", "NaN", "nan", "NULL
 _MISSING_WORDS = [word for word in MISSING if word]
 # A spreadsheet's #N/A or #REF! is a cell, not a comment.
 _COMMENT = re.compile(r"#(?!N/?A\b|[A-Z/0]+[!?])")
-BLOCK_CHARACTERS = 1 << 23
-_PIECES = 8
+BLOCK_CHARACTERS = 1 << 24
+_PIECES = 16
 _FEW_COLUMNS = 12
 
 
