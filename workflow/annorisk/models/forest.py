@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike, NDArray
 from sklearn.base import clone
 from sklearn.utils.validation import check_is_fitted
 
+from annorisk.evaluation.auc import auc
 from annorisk.models.binning import bin_columns
 from annorisk.models.folds import Seed, tuning_folds
 from annorisk.models.parallel import generators, threads
@@ -74,14 +75,12 @@ class BalancedForest(TreeModel):
         return self
 
     def _cross_validate(self, X: NDArray, is_hit: NDArray[np.bool_], groups: ArrayLike | None) -> NDArray:
-        from sklearn.metrics import roc_auc_score  # half a second to import, and seldom needed
-
         folds = tuning_folds(is_hit, groups, self.estimate_folds, self.random_state)
         aucs = []
         for fold in np.unique(folds):
             held = folds == fold
             forest = clone(self).set_params(estimate_folds=0).fit(X[~held], is_hit[~held])
-            aucs.append(roc_auc_score(is_hit[held], forest.decision_function(X[held])))
+            aucs.append(auc(is_hit[held], forest.decision_function(X[held])))
         return np.array(aucs)
 
     def decision_function(self, X: ArrayLike) -> NDArray[np.float64]:
