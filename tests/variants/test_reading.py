@@ -203,3 +203,25 @@ def test_the_catalogs_other_layouts_are_read(name, build, rows, first):
         *first[:2],
         pytest.approx(first[2], rel=1e-6, abs=0),
     )
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "line", "cause"),
+    [
+        ("chain 9 ", "chains 9 ", 2, "not a line of a chain file"),
+        ("chain 9 ", "chain x ", 2, "not a line of a chain file"),
+        ("1000 + 0 30", "1000 - 0 30", 2, "not a line of a chain file"),
+        ("1000 + 0 30", "20 + 0 30", 2, "not a line of a chain file"),
+        ("10 5 0", "10 -5 0", 3, "not a line of a chain file"),
+        ("10 5 0", "10 5", 3, "not a line of a chain file"),
+        ("10 5 0", "10 5 1", 5, "do not add up"),
+        ("\n15\n", "\n", 3, "has no end"),
+    ],
+)
+def test_a_chains_fault_is_named_with_its_line(tmp_path, old, new, line, cause):
+    text, path = "# made by hand\nchain 9 chr1 1000 + 0 30 chr2 100 - 10 35 1\n10 5 0\n\n15\n", tmp_path / "a.chain"
+    path.write_text(text)
+    assert read_chain(path).values.tolist() == [["1", 0, 10, "2", 89, -1, 9], ["1", 15, 30, "2", 79, -1, 9]]
+    path.write_text(text.replace(old, new))
+    with pytest.raises(InputError, match=f"line {line}: .*{cause}"):
+        read_chain(path)
