@@ -82,6 +82,16 @@ def test_scoring_small_and_large_trees_equals_scikit_learns(max_leaves, order):
     np.testing.assert_allclose(scores, reference.predict_proba(new)[:, 1], atol=1e-6)
 
 
+@pytest.mark.parametrize("columns", [150, 400])
+def test_scoring_a_deep_tree_of_rare_columns_equals_scikit_learns(columns):
+    random = np.random.default_rng(0)
+    X = np.tile(np.eye(2 * columns, columns, dtype=np.float32), (3, 1))
+    is_hit = X.any(axis=1) & (random.random(len(X)) < 0.9)
+    reference = DecisionTreeClassifier(random_state=0).fit(X, is_hit)
+    assert reference.get_depth() > 0.9 * columns
+    np.testing.assert_allclose(leaves(converted(reference.tree_), X), reference.predict_proba(X)[:, 1], atol=1e-6)
+
+
 @given(
     arrays(
         np.float32,

@@ -13,7 +13,9 @@ from annorisk.models.parallel import score_in_blocks
 LEAF = -1
 NODE_TYPES = (np.int32, np.float32, np.int32, np.float32)  # of a Tree's arrays
 _ROWS_IN_CACHE = 512
-_MOST_NODES_SWEPT = 200
+_MOST_NODES_SWEPT = 2000
+_NODES_ALWAYS_SWEPT = 200
+_NODES_SWEPT_A_LEVEL = 30  # in the time that a walk takes to go down one
 _NODE_BITS = _MOST_NODES_SWEPT.bit_length()
 
 
@@ -85,12 +87,25 @@ def add_leaves(trees: Tree, starts: NDArray, by_column: NDArray, sums: NDArray) 
         tree = Tree(trees.column[nodes], trees.threshold[nodes], trees.left[nodes], trees.value[nodes])
         for row in range(len(at)):
             at[row] = 0
-        if len(tree.column) <= _MOST_NODES_SWEPT:
+        if _is_quicker_swept(tree):
             _sweep(tree, by_column, at)
         else:
             _walk(tree, by_column, at, travelling)
         for row in range(len(at)):
             sums[row] += tree.value[at[row]]
+
+
+@njit(inline="always")
+def _is_quicker_swept(tree: Tree) -> bool:
+    """Rare annotations split off a few rows at a time, which makes a tree deep for its size."""
+    nodes = len(tree.column)
+    if not _NODES_ALWAYS_SWEPT < nodes <= _MOST_NODES_SWEPT:
+        return nodes <= _NODES_ALWAYS_SWEPT
+    depths = np.zeros(nodes)
+    for node in range(nodes):
+        if tree.column[node] != LEAF:
+            depths[tree.left[node]] = depths[tree.left[node] + 1] = depths[node] + 1
+    return nodes <= _NODES_SWEPT_A_LEVEL * depths.mean()
 
 
 @njit(inline="always")
