@@ -5,8 +5,10 @@ import pandas as pd
 import pytest
 
 from annorisk.annotations import tracks as annotator
+from annorisk.annotations.proxies import Sites
 from annorisk.config.annotations import AnnotationSet
 from annorisk.config.reference import Genome
+from annorisk.config.tracks import Track
 from annorisk.errors import InputError
 from annorisk.formats.chain import read_chain
 from annorisk.variants.liftover import lift
@@ -136,6 +138,16 @@ def test_an_index_is_reused_until_its_file_changes_even_to_an_older_one(tmp_path
         column(tmp_path, at(1, 2), file)
     os.utime(written(tmp_path / "a.bed", "1 1 2\n"), (1, 1))
     assert column(tmp_path, at(1, 2), file) == [0, 1]
+
+
+@pytest.mark.parametrize("share", [0, 0.02, 0.5, 1])
+def test_a_variant_overlaps_where_it_or_any_proxy_does(share):
+    random = np.random.default_rng(0)
+    own, inside = np.sort(random.integers(1000, size=300)), random.random(1000) < share
+    proxies = pd.DataFrame({"row": np.sort(random.integers(200, size=900)), "pos": random.integers(1, 1001, 900)})
+    sites = Sites(own, proxies)
+    expected = [inside[[place, *proxies.loc[proxies["row"] == row, "pos"] - 1]].any() for row, place in enumerate(own)]
+    assert sites.passed_on(Track(file=["a.bed"]), inside[sites.at.at]).tolist() == expected
 
 
 def test_proxies_pass_annotations_on(tmp_path):

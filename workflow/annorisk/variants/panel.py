@@ -154,13 +154,25 @@ def _sites_of(variants: pd.DataFrame, chrom: str, store: LdStore) -> NDArray[np.
     pos, wanted = store.numbers("pos")[: store.facts["usable"]], variants["pos"].to_numpy(np.int64)
     first = np.minimum(np.searchsorted(pos, wanted), len(pos) - 1)
     sites = np.where(pos[first] == wanted, first, -1)
-    named = (sites >= 0) & has_alleles(variants).to_numpy()
+    named = sites >= 0
+    alone = named & (np.searchsorted(pos, wanted, side="right") == first + 1)
+    named[alone] = ~_spelt_alike(variants[alone], store.frame(["ref", "alt"], first[alone]))
+    named[named] = has_alleles(variants[named])
     if named.any():
         offered = store.frame(["pos", "ref", "alt"], np.flatnonzero(np.isin(pos, wanted[named])))
         matches = match_variants(variants[named], offered.assign(chrom=chrom))
         sites[named] = -1
         sites[matches.index] = matches["row"]
     return sites
+
+
+def _spelt_alike(variants: pd.DataFrame, sites: pd.DataFrame) -> NDArray[np.bool_]:
+    """Row by row, in either order. That settles most variants, at a fraction of the cost of matching."""
+    (ref, alt), (first, second) = (
+        [alleles.array for _, alleles in table.reindex(columns=["ref", "alt"]).astype("str").items()]
+        for table in (variants, sites)
+    )
+    return (ref == first) & (alt == second) | (ref == second) & (alt == first)
 
 
 def _planes(store: LdStore) -> NDArray[np.uint64]:
