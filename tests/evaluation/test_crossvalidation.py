@@ -1,10 +1,12 @@
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn.linear_model import Ridge
 from sklearn.metrics import roc_auc_score
 
 from annorisk.config.algorithms import ALGORITHMS, Algorithm
 from annorisk.errors import CannotFit, InputError
+from annorisk.evaluation import fitted
 from annorisk.evaluation.crossvalidation import CrossValidation, plan_of
 from annorisk.evaluation.fit_results import result_of
 from annorisk.evaluation.protocols import chromosome_folds
@@ -62,6 +64,15 @@ def test_a_saved_model_scores_each_chromosome_by_the_fit_that_never_saw_it(tmp_p
     assert model.fit_for("X") is model.overall
     with pytest.raises(InputError, match="missing: a"):
         model.score(features.drop(columns="a"), variants)
+
+
+def test_a_forests_plane_is_the_ridge_regression_of_its_scores(monkeypatch):
+    monkeypatch.setattr(fitted, "_BLOCK_ROWS", 400)
+    features, variants = rows()
+    fit = validate("random_forest", features, variants).model.overall
+    inputs = fit.inputs(features.to_numpy()).astype(float)
+    ridge = Ridge(alpha=1e-3 * len(inputs)).fit(inputs / inputs.std(axis=0), fit.score(features.to_numpy()))
+    np.testing.assert_allclose(fit.slopes, ridge.coef_ / inputs.std(axis=0), rtol=1e-9)
 
 
 def test_a_model_that_cannot_be_fitted_has_that_as_its_result(tmp_path):

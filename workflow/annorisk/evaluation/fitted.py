@@ -13,6 +13,7 @@ from annorisk.models.base import HitClassifier
 
 QUANTILES = np.linspace(0, 1, 1001)
 _RIDGE = 1e-3
+_BLOCK_ROWS = 1 << 16
 
 
 def _no_values() -> np.ndarray:
@@ -59,10 +60,17 @@ class Fit:
         if hasattr(self.estimator, "coef_"):
             self.slopes = self.estimator.coef_[0]  # type: ignore[union-attr]
             return
-        spread = np.maximum(inputs.std(axis=0, dtype=float), np.finfo(np.float32).tiny)
-        scaled = (inputs - self.centres) / spread
-        correlations = scaled.T @ scaled / len(scaled) + _RIDGE * np.eye(len(spread))
-        self.slopes = np.linalg.solve(correlations, scaled.T @ scores / len(scaled)) / spread
+        # In blocks, as all rows in double precision would be most of a job's memory.
+        blocks = [slice(start, start + _BLOCK_ROWS) for start in range(0, len(inputs), _BLOCK_ROWS)]
+        squares = np.sum([np.square(inputs[rows] - self.centres).sum(axis=0) for rows in blocks], axis=0)
+        spread = np.maximum(np.sqrt(squares / len(inputs)), np.finfo(np.float32).tiny)
+        products, with_scores = np.zeros((len(spread), len(spread))), np.zeros(len(spread))
+        for rows in blocks:
+            scaled = (inputs[rows] - self.centres) / spread
+            products += scaled.T @ scaled
+            with_scores += scaled.T @ scores[rows]
+        correlations = products / len(inputs) + _RIDGE * np.eye(len(spread))
+        self.slopes = np.linalg.solve(correlations, with_scores / len(inputs)) / spread
 
 
 @dataclass
