@@ -1,3 +1,6 @@
+from queue import SimpleQueue
+from types import SimpleNamespace
+
 from annorisk import progress
 
 
@@ -12,3 +15,11 @@ def test_long_work_prints_whole_lines_that_count_what_is_done(monkeypatch, capsy
     printed = capsys.readouterr().err
     assert "\r" not in printed
     assert [line.split()[:3] for line in printed.splitlines()] == [["Words:", "50%", "4/8"], ["Words:", "100%", "8/8"]]
+
+
+def test_work_without_a_count_still_shows_that_it_goes_on(monkeypatch):
+    lines = SimpleQueue()
+    monkeypatch.setattr(progress, "LONGEST_SILENCE_SECONDS", 0.01)
+    monkeypatch.setattr(progress, "sys", SimpleNamespace(stderr=SimpleNamespace(write=lines.put)))
+    with progress.never_silent("fit_model"):
+        assert lines.get(timeout=60).startswith("fit_model: still at work [")

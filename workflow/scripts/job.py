@@ -14,8 +14,11 @@ from typing import Any
 sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 # Collecting during the heavy imports that follow only costs time.
 gc.disable()
+# BLAS rounds differently with the number of its threads, so a job's threads go to our own kernels alone.
+os.environ.update(dict.fromkeys(("OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1"))
 
 from annorisk.problems import saving_problem
+from annorisk.progress import never_silent
 from annorisk.runs.locks import join_run
 
 join_run()
@@ -32,7 +35,7 @@ def run(main: Callable[[Job], None]) -> None:
     job = sys.modules["__main__"].snakemake
     log = Path(job.log[0])
     log.write_text("")
-    with saving_problem(log):
+    with saving_problem(log), never_silent(" ".join([job.rule, *job.wildcards])):
         try:
             main(job)
         except Exception:

@@ -13,6 +13,7 @@ from annorisk.evaluation.auc import auc
 from annorisk.evaluation.baselines import with_ranking_features
 from annorisk.evaluation.crossvalidation import ALL_ROWS, CrossValidation, Recipe
 from annorisk.evaluation.fitted import FittedModel
+from annorisk.progress import with_progress
 
 
 def inner_aucs(features: pd.DataFrame, variants: pd.DataFrame, model: str, seed: int, threads: int) -> pd.DataFrame:
@@ -24,7 +25,8 @@ def inner_aucs(features: pd.DataFrame, variants: pd.DataFrame, model: str, seed:
     try:
         loop = CrossValidation(with_ranking_features(features, variants), variants, "ranking", seed, threads)
         folds = loop.test_folds
-        for pair in zip(folds, folds[1:] + folds[:1], strict=True):
+        pairs = zip(folds, folds[1:] + folds[:1], strict=True)
+        for pair in with_progress(pairs, "Trying", "inner folds", len(folds)):
             fit = loop.fit(Recipe(ALGORITHMS[model]), ~np.isin(loop.folds, pair))
             for outer, inner in (pair, pair[::-1]):
                 rows = loop.folds == inner

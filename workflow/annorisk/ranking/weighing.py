@@ -9,6 +9,7 @@ import pyarrow as pa
 from annorisk.config.scoring import PRIOR_MODEL_HINT
 from annorisk.errors import InputError
 from annorisk.evaluation.fitted import FittedModel
+from annorisk.progress import with_progress
 from annorisk.ranking.annotating import Annotations
 from annorisk.ranking.priors import Calibration, on_log_odds_scale
 
@@ -36,7 +37,7 @@ def weigh(blocks: Iterable[pd.DataFrame], model: FittedModel, name: str, named: 
             f"score.{name}: the hits of classifier {classifier} are the GWAS Catalog's. {PRIOR_MODEL_HINT}"
         )
     annotations, weighed = Annotations.of_model(model), 0
-    for block in blocks:
+    for block in with_progress(blocks, "Weighing", "variants", size=len):
         weights = pd.DataFrame({"weight": weights_of(scores_of(block, model, annotations), model)}, dtype=np.float32)
         weighed += weights["weight"].count()
         yield weights
