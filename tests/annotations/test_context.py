@@ -6,8 +6,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from annorisk.annotations.tracks import Annotator
+from annorisk.config.annotations import AnnotationSet
+from annorisk.config.reference import Genome
 from annorisk.config.tracks import Track
 from annorisk.ranking.annotating import Annotations
+from annorisk.variants import ld
 from annorisk.variants.decay import decayed_coverage
 from annorisk.variants.intervals import Intervals, Positions
 from annorisk.variants.panel import Panel
@@ -86,6 +90,14 @@ def test_the_ld_column_is_the_mean_weighted_by_unbiased_r2(linked):
     r2 = np.corrcoef(linked[1]) ** 2
     weights = r2 - (1 - r2) / (PEOPLE - 2)
     np.testing.assert_allclose(ld_column(linked, at(*POSITIONS)), weights @ MARKED / weights.sum(axis=1), atol=1e-5)
+
+
+def test_threads_change_no_ld_column(linked, monkeypatch):
+    monkeypatch.setattr(ld, "SITES_A_TASK", 5)
+    folder, _, tracks = linked
+    annotations, panel = AnnotationSet(tracks=tracks, context=True), Panel({"1": folder / "1.arrow"})
+    shared = Annotator.of_files_now(annotations, folder / "indexes", Genome(), panel, threads=3)
+    assert shared.annotate(at(*POSITIONS))["a_ld"].tolist() == ld_column(linked, at(*POSITIONS)).tolist()
 
 
 def test_a_variant_outside_the_panel_takes_its_nearest_site_or_else_its_own_value(linked):

@@ -12,7 +12,7 @@ def main(job: Job) -> None:
     genome = Genome.model_validate(job.params.genome)
     panel = open_panel(job.input.panel)
     variants = read_frame(job.input.variants, ["chrom", "pos", "ref", "alt"] if panel else ["chrom", "pos"])
-    annotator = Annotator(annotations, job.params.folder, genome, panel)
+    annotator = Annotator(annotations, job.params.folder, genome, panel, job.threads)
     write_row_groups(annotator.blocks(variants), job.output[0])
 
 

@@ -9,8 +9,8 @@ from annorisk.ranking.scoring import SCORED, score_file
 
 
 def main(job: Job) -> None:
-    model = load_model(job.input.model)
-    annotations = Annotations.of_model(model)
+    model = load_model(job.input.model, job.threads)
+    annotations = Annotations.of_model(model, job.threads)
     annotations.genome.chains |= Genome(**job.params.genome).chains
     with frame_writer(job.output[0], SCORED) as write:
         for block in score_file(Source(**job.params.source), model, annotations):

@@ -6,7 +6,7 @@ from annorisk.ranking.weighing import WEIGHTS, weigh
 
 
 def main(job: Job) -> None:
-    model = load_model(job.input.model)
+    model = load_model(job.input.model, job.threads)
     with frame_writer(job.output[0], WEIGHTS) as write:
         for block in weigh(iter_frames(job.input.scores), model, job.wildcards.name, job.params.named):
             write(block)

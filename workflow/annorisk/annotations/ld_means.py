@@ -23,8 +23,8 @@ class LdMeans:
     So a variant outside the panel has values like any other's. Sums would grow with the LD score; means do not.
     """
 
-    def __init__(self, panel: Panel, measure: Measure) -> None:
-        self._panel, self._measure = panel, measure
+    def __init__(self, panel: Panel, measure: Measure, threads: int = 1) -> None:
+        self._panel, self._measure, self._threads = panel, measure, threads
         self._latest: tuple[str, np.ndarray, np.ndarray] | None = None
 
     def at(self, chrom: str, positions: np.ndarray) -> np.ndarray:
@@ -45,7 +45,8 @@ class LdMeans:
             rows = values[np.searchsorted(sites, neighbours["pos"].to_numpy() - 1)]
             return pd.DataFrame(rows, neighbours.index).assign(ld_score=np.float32(1))
 
-        sums = self._panel.weighted_sums(pd.DataFrame({"chrom": chrom, "pos": wanted + 1}), values_of).to_numpy()
+        variants = pd.DataFrame({"chrom": chrom, "pos": wanted + 1})
+        sums = self._panel.weighted_sums(variants, values_of, threads=self._threads).to_numpy()
         own = values[np.searchsorted(sites, wanted)]
         # Unbiased r² can be negative, which can take an LD score below 1 and a mean out of the values' range.
         means = own + (sums[:, :-1] - own * sums[:, -1:]) / np.maximum(sums[:, -1:], 1)

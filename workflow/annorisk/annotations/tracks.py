@@ -48,11 +48,11 @@ class Annotator:
     """Takes the files to be as their settings' stamps say. Outside the workflow, start at `of_files_now`."""
 
     def __init__(
-        self, annotations: AnnotationSet, folder: FilePath, genome: Genome, panel: Panel | None = None
+        self, annotations: AnnotationSet, folder: FilePath, genome: Genome, panel: Panel | None = None, threads: int = 1
     ) -> None:
         self.tracks = context_tracks(annotations.tracks) if annotations.context else annotations.tracks
         self._weighted = weighted_by_ld(annotations.tracks) if annotations.context and panel else {}
-        self._ld_means = LdMeans(panel, self._to_be_weighted) if panel and self._weighted else None
+        self._ld_means = LdMeans(panel, self._to_be_weighted, threads) if panel and self._weighted else None
         self._names = [*self.tracks, *self._weighted]
         self._genome, self._wants_proxies = genome, annotations.proxies
         self._panel = panel if annotations.proxies else None
@@ -66,13 +66,13 @@ class Annotator:
 
     @classmethod
     def of_files_now(
-        cls, annotations: AnnotationSet, folder: FilePath, genome: Genome, panel: Panel | None = None
+        cls, annotations: AnnotationSet, folder: FilePath, genome: Genome, panel: Panel | None = None, threads: int = 1
     ) -> Annotator:
         """Looks at the files' sizes and dates first, so that a changed file never meets its old index."""
         annotations, genome = annotations.model_copy(deep=True), genome.model_copy(deep=True)
         for _, source in walk([annotations, genome], Source):
             source.stamp = stamps(source.needed_files(genome.chromosomes))
-        return cls(annotations, folder, genome, panel)
+        return cls(annotations, folder, genome, panel, threads)
 
     def annotate(self, variants: pd.DataFrame) -> pd.DataFrame:
         """All features at once, in the variants' order."""

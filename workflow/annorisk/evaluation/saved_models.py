@@ -44,7 +44,7 @@ def save_failure(about: dict[str, Any], problem: str, path: FilePath) -> None:
     write_archive(path, KIND, FORMAT_VERSION, {"about": about, "problem": problem}, {})
 
 
-def load_model(path: FilePath) -> FittedModel:
+def load_model(path: FilePath, threads: int = 1) -> FittedModel:
     """Raises `CannotFit` with the saved reason, if that is what the file holds."""
     description, arrays = read_archive(path, KIND, FORMAT_VERSION)
     if "problem" in description:
@@ -54,12 +54,19 @@ def load_model(path: FilePath) -> FittedModel:
         folds = {number: fit for number, fit in fits.items() if number}
         model = FittedModel(description["features"], folds, fits[0], arrays["controls"], description["about"])
         for fit in fits.values():
+            _give_threads(fit.estimator, threads)
             model.on_common_scale(fit, fit.score(np.full((1, len(model.features)), np.nan, np.float32)))
     except InputError as error:
         raise InputError(str(error), path) from None
     except (AttributeError, LookupError, TypeError, ValueError) as error:
         raise InputError(f"the saved model is damaged ({error!r})", path) from None
     return model
+
+
+def _give_threads(estimator: HitClassifier | None, threads: int) -> None:
+    for member in (estimator.own, estimator.lent) if isinstance(estimator, Blend) else (estimator,):
+        if member is not None:
+            member.set_params(n_jobs=threads)
 
 
 def _fit(saved: dict[str, Any], arrays: dict[str, np.ndarray], prefix: str) -> Fit:

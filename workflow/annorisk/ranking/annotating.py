@@ -23,18 +23,18 @@ _CELLS = 1 << 25
 
 
 class Annotations:
-    def __init__(self, declaration: Declaration, features: list[str]) -> None:
+    def __init__(self, declaration: Declaration, features: list[str], threads: int = 1) -> None:
         self.genome = Genome(**{key: declaration[key] for key in Genome.model_fields})
         self._sets = {name: AnnotationSet.model_validate(each) for name, each in declaration["sets"].items()}
-        self._parts, self._features = declaration["parts"], features
+        self._parts, self._features, self._threads = declaration["parts"], features, threads
         self._resources = Path(declaration["resources"])
         self._panel = open_panel(declaration.get("panel", {}).get("file", []))
         pool = Source.model_validate(declaration["pool"]) if "pool" in declaration else None
         self.known = KnownVariants(pool, self.genome, self._panel, declaration.get("properties", []))
 
     @classmethod
-    def of_model(cls, model: FittedModel) -> Self:
-        return cls(model.about, model.features)
+    def of_model(cls, model: FittedModel, threads: int = 1) -> Self:
+        return cls(model.about, model.features, threads)
 
     @cached_property
     def groups(self) -> dict[str, str]:
@@ -73,7 +73,9 @@ class Annotations:
     @cached_property
     def _annotators(self) -> dict[str, Annotator]:
         return {
-            name: Annotator.of_files_now(annotations, self._resources / "tracks", self.genome, self._panel)
+            name: Annotator.of_files_now(
+                annotations, self._resources / "tracks", self.genome, self._panel, self._threads
+            )
             for name, annotations in self._sets.items()
             if annotations.tracks
         }
