@@ -57,7 +57,7 @@ class CrossValidation:
         variants = variants[variants.index.isin(features.index)]
         self.protocol, self.seed, self.threads = protocol, seed, threads
         self.index, self.names = variants.index, list(features.columns)
-        self.matrix = features.loc[variants.index].to_numpy()
+        self.matrix = features.reindex(variants.index).to_numpy()
         self.labels, self.folds = variants["label"].to_numpy(), variants["fold"].to_numpy()
         self.ranks = chromosome_rank(variants["chrom"])
         self.test_folds = np.unique(self.folds[self.folds > 0]).tolist()
@@ -95,7 +95,7 @@ class CrossValidation:
             columns = np.intersect1d(columns, recipe.columns)
         elif not len(columns):
             raise CannotFit("No column varies among the training rows.")
-        fit = Fit(None, columns, _medians(matrix, columns), [CHROMOSOMES[rank - 1] for rank in np.unique(ranks)])
+        fit = Fit(None, columns, self._medians(rows, columns), [CHROMOSOMES[rank - 1] for rank in np.unique(ranks)])
         if len(columns):
             groups = None if self.protocol == "paper" else ranks
             fit.estimator = self._estimator(recipe.algorithm).fit(fit.inputs(matrix), self.labels[rows], groups=groups)
@@ -114,6 +114,7 @@ class CrossValidation:
         parameters = algorithm.parameters | (algorithm.under_paper if self.protocol == "paper" else {})
         return estimator_class(algorithm.estimator)(**parameters, random_state=self.seed, n_jobs=self.threads)
 
-
-def _medians(matrix: np.ndarray, columns: np.ndarray) -> np.ndarray:
-    return np.array([np.median(matrix[np.isfinite(matrix[:, at]), at]) for at in columns], dtype=matrix.dtype)
+    def _medians(self, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
+        """From the whole matrix, in which a column's values lie together."""
+        values = (self.matrix[:, at][rows] for at in columns)
+        return np.array([np.median(each[np.isfinite(each)]) for each in values], dtype=self.matrix.dtype)
