@@ -49,6 +49,7 @@ def _without_tags(
 ) -> pd.DataFrame:
     near = distance_to(variants, significant) <= PROXY_BP
     if panel:
+        significant = significant.drop_duplicates()  # the Catalog lists a hit once a study
         tags = is_among(variants, panel.proxies(significant)) & (variants["label"] == 0)
         variants = ledger.drop(variants, tags, f"in LD with a hit (r² above {ld.r2:g})")
         # Too rare a hit has no proxies, which is not to say that nothing is in LD with it.
