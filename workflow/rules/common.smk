@@ -77,25 +77,6 @@ def genome_for(*settings):
     return {"build": study.build, "chromosomes": study.chromosomes, "chains": plain(chains_for(*settings))}
 
 
-def megabytes(*paths):
-    """Snakemake's own `input.size_mb` cannot be asked while it builds its report."""
-    return sum(Path(path).stat().st_size for path in paths) / 1e6
-
-
-def memory(base_mb, per_input_mb=0, most_mb=float("inf")):
-    """A job's memory, which follows the size of its inputs and grows with each attempt."""
-
-    def mem_mb(wildcards, input, attempt):
-        launchers_mb = 350 if workflow.non_local_exec else 0  # a submission holds up to two copies of Snakemake
-        return attempt * int(launchers_mb + min(base_mb + per_input_mb * megabytes(*input), most_mb))
-
-    return mem_mb
-
-
-def minutes(base, per_input_gb=0):
-    return lambda wildcards, input, attempt: attempt * int(base + per_input_gb * megabytes(*input) / 1000)
-
-
 def one_of(names):
     return "|".join(map(re.escape, names)) or "(?!)"
 

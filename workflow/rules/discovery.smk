@@ -32,8 +32,8 @@ rule discover_loci:
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=memory(900, 3, most_mb=2000),
-        runtime=minutes(10, 5),
+        mem_mb=memory(900, 80, of=SCORE_ROWS),
+        runtime=minutes(5, 200, SCORE_ROWS),
     params:
         file=lambda wildcards: study.score[wildcards.name].file[0],
         testing=lambda wildcards: study.score[wildcards.name].testing(),

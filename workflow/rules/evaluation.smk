@@ -29,8 +29,8 @@ rule evaluate_classifier:
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=memory(700, 20),
-        runtime=minutes(30),
+        mem_mb=memory(600, 12),
+        runtime=minutes(10, 50),
     params:
         protocols=lambda wildcards: study.protocols_of(wildcards.classifier),
         # Snakemake does not watch the order of inputs, which is that of the rows.

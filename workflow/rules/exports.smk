@@ -16,10 +16,10 @@ rule fit_prior_model:
         "<results>/logs/classifiers/{classifier}/priors/{annotations}/{model}.log",
     conda:
         ENVIRONMENT
-    threads: 2
+    threads: thread_for_each(20, prior_work)
     resources:
-        mem_mb=memory(900, 5, most_mb=2000),
-        runtime=minutes(60),
+        mem_mb=memory(700, 16, of=prior_cells),
+        runtime=minutes(30, 150, prior_work),
     params:
         candidates=lambda wildcards: [list(candidate) for candidate in prior_candidates(wildcards)],
         seed=study.seed,
@@ -39,9 +39,10 @@ rule weigh_variants:
         "<results>/logs/scores/{name}/weigh_variants.log",
     conda:
         ENVIRONMENT
+    threads: scoring_threads(study.prior_model, 1, SCORE_ROWS)
     resources:
-        mem_mb=memory(1000, 5, most_mb=2000),
-        runtime=minutes(15, 120),
+        mem_mb=memory(700, 500, most_mb=1800, of=SCORE_ROWS),
+        runtime=scoring_minutes(study.prior_model, 500, SCORE_ROWS),
     params:
         named=lambda wildcards: bool(study.score[wildcards.name].prior_model),
         code=code("weigh_variants", "models"),
@@ -59,8 +60,8 @@ rule export_tabix:
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=memory(800, 3, most_mb=2000),
-        runtime=minutes(5, 10),
+        mem_mb=memory(600, 80, of=SCORE_ROWS),
+        runtime=minutes(5, 200, SCORE_ROWS),
     params:
         build=lambda wildcards: study.score[wildcards.name].build or study.build,
         simulated=study.simulated,
@@ -80,8 +81,8 @@ rule export_polyfun:
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=memory(800, 3, most_mb=2000),
-        runtime=minutes(5, 10),
+        mem_mb=memory(700, 100, of=SCORE_ROWS),
+        runtime=minutes(5, 200, SCORE_ROWS),
     params:
         source=first_scored_file,
         sample_size=lambda wildcards: study.score[wildcards.name].sample_size,
@@ -101,8 +102,8 @@ rule export_susie:
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=memory(800, 3, most_mb=2000),
-        runtime=minutes(5, 10),
+        mem_mb=memory(550, 40, of=SCORE_ROWS),
+        runtime=minutes(5, 200, SCORE_ROWS),
     params:
         code=code("export_susie"),
     script:
@@ -121,8 +122,8 @@ rule export_regenie:
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=memory(800, 3, most_mb=2000),
-        runtime=minutes(5, 10),
+        mem_mb=memory(750, 130, of=SCORE_ROWS),
+        runtime=minutes(5, 200, SCORE_ROWS),
     params:
         source=first_scored_file,
         code=code("export_regenie"),
@@ -141,9 +142,10 @@ rule export_ldsc:
         "<results>/logs/scores/{name}/export_ldsc.log",
     conda:
         ENVIRONMENT
+    threads: scoring_threads(study.scoring_model, 400, PANEL_SIZE)
     resources:
-        mem_mb=memory(1000, 5, most_mb=4000),
-        runtime=minutes(15, 120),
+        mem_mb=memory(700, 1, of=scoring_mb),
+        runtime=scoring_minutes(study.scoring_model, 2, PANEL_SIZE),
     params:
         chromosomes=list(PANEL),
         code=code("export_ldsc", "models"),

@@ -21,8 +21,8 @@ if study.reference.genes:
         conda:
             ENVIRONMENT
         resources:
-            mem_mb=memory(2000),
-            runtime=minutes(10),
+            mem_mb=memory(450, 15, most_mb=2000, of=TEXT),
+            runtime=minutes(5, 10, TEXT),
         params:
             build=_genes.build or study.build,
             genome=_genome,

@@ -19,9 +19,9 @@ rule compute_ld:
         chrom=one_of(PANEL),
     conda:
         ENVIRONMENT
-    threads: 1
+    threads: thread_for_each(120, packed_genotypes)
     resources:
-        mem_mb=memory(600, 8, most_mb=4000),
+        mem_mb=memory(500, 8, most_mb=4000),
         runtime=minutes(5, 10),
     params:
         inputs=lambda wildcards: plain(LD_INPUTS[wildcards.chrom]),

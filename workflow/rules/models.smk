@@ -15,8 +15,8 @@ rule declare_files:
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=memory(200),
-        runtime=minutes(30),
+        mem_mb=memory(350),
+        runtime=minutes(5, 0.5),
     params:
         declaration=declaration,
         code=code("declare_files"),
@@ -41,10 +41,10 @@ rule fit_model:
         model=one_of(ALGORITHMS),
     conda:
         ENVIRONMENT
-    threads: 1
+    threads: thread_for_each(20, fit_work)
     resources:
-        mem_mb=memory(700, 60),
-        runtime=minutes(15, 2000),
+        mem_mb=memory(700, 16, of=fit_cells),
+        runtime=minutes(10, 150, fit_work),
     params:
         seed=study.seed,
         code=lambda wildcards: estimator_code("fit_model", ALGORITHMS[wildcards.model]),
@@ -63,10 +63,10 @@ rule fit_baseline:
         annotations=one_of(BASELINES),
     conda:
         ENVIRONMENT
-    threads: 1
+    threads: thread_for_each(0.5, boosted_rows)
     resources:
-        mem_mb=memory(500, 20),
-        runtime=minutes(5, 200),
+        mem_mb=memory(500, 600, of=VARIANT_ROWS),
+        runtime=minutes(5, 5000, VARIANT_ROWS),
     params:
         seed=study.seed,
         code=lambda wildcards: estimator_code("fit_baseline", BASELINES[wildcards.annotations]),

@@ -15,10 +15,10 @@ rule try_candidate:
         "<results>/logs/classifiers/{classifier}/ranking/trials/{annotations}/{model}.log",
     conda:
         ENVIRONMENT
-    threads: 1
+    threads: thread_for_each(20, fit_work)
     resources:
-        mem_mb=memory(700, 60),
-        runtime=minutes(15, 2000),
+        mem_mb=memory(700, 16, of=fit_cells),
+        runtime=minutes(10, 150, fit_work),
     params:
         seed=study.seed,
         code=lambda wildcards: estimator_code("try_candidate", ALGORITHMS[wildcards.model]),
@@ -46,10 +46,10 @@ rule fit_chosen:
         "<results>/logs/classifiers/{classifier}/ranking/fit_chosen.log",
     conda:
         ENVIRONMENT
-    threads: 2
+    threads: thread_for_each(20, fit_work)
     resources:
-        mem_mb=memory(700, 60),
-        runtime=minutes(15, 2000),
+        mem_mb=memory(700, 16, of=fit_cells),
+        runtime=minutes(10, 150, fit_work),
     params:
         candidates=lambda wildcards: [list(candidate) for candidate in candidates(wildcards)],
         sets=candidate_sets,
@@ -70,9 +70,10 @@ rule score_variants:
         "<results>/logs/scores/{name}/score_variants.log",
     conda:
         ENVIRONMENT
+    threads: scoring_threads(study.scoring_model, 50, VARIANT_TEXT)
     resources:
-        mem_mb=memory(1000, 5, most_mb=2000),
-        runtime=minutes(15, 120),
+        mem_mb=memory(900, 1, of=scoring_mb),
+        runtime=scoring_minutes(study.scoring_model, 20, VARIANT_TEXT),
     params:
         source=lambda wildcards: plain(scored_input(wildcards)),
         genome=lambda wildcards: genome_for(scored_input(wildcards)),
@@ -83,7 +84,7 @@ rule score_variants:
 
 rule list_scores:
     input:
-        rules.score_variants.output[0],
+        scores=rules.score_variants.output[0],
     output:
         "<results>/scores/{name}.tsv.gz",
     log:
@@ -91,8 +92,8 @@ rule list_scores:
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=memory(800),
-        runtime=minutes(5, 5),
+        mem_mb=memory(600, 200, most_mb=1100, of=SCORE_ROWS),
+        runtime=minutes(5, 200, SCORE_ROWS),
     params:
         code=code("list_scores"),
     script:
@@ -111,8 +112,8 @@ rule report_scores:
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=memory(800),
-        runtime=minutes(5, 5),
+        mem_mb=memory(700, 200, most_mb=1100, of=SCORE_ROWS),
+        runtime=minutes(5, 200, SCORE_ROWS),
     params:
         simulated=study.simulated,
         code=code("report_scores"),

@@ -15,8 +15,8 @@ rule index_track:
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=memory(500, 30, most_mb=2000),
-        runtime=minutes(5, 10),
+        mem_mb=memory(450, 5, most_mb=2000, of=TEXT),
+        runtime=minutes(5, 3, TEXT),
     params:
         reading=lambda wildcards: plain(READINGS[wildcards.key]),
     script:
@@ -37,8 +37,9 @@ rule annotate_tracks:
         annotations=one_of(TRACK_SETS),
     conda:
         ENVIRONMENT
+    threads: thread_for_each(0.1, annotating_work)
     resources:
-        mem_mb=lambda wildcards, attempt: attempt * (2000 if wildcards.subject.startswith("scores") else 1000),
+        mem_mb=memory(600, 1, of=annotating_mb),
         runtime=annotation_minutes,
     params:
         annotations=lambda wildcards: plain(TRACK_SETS[wildcards.annotations]),

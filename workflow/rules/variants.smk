@@ -18,8 +18,8 @@ rule collect_variants:
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=memory(1000, 25, most_mb=4000),
-        runtime=minutes(5, 30),
+        mem_mb=memory(550, 9, most_mb=4000, of=collected_text),
+        runtime=minutes(5, 5, TEXT),
     params:
         settings=collect_settings,
         genome=lambda wildcards: genome_for(labelling(wildcards)),
@@ -42,8 +42,8 @@ rule prune_ld:
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=memory(600, 15, most_mb=4000),
-        runtime=minutes(5, 5),
+        mem_mb=memory(550, 450, of=measured(million_rows, "candidates", "significant")),
+        runtime=minutes(5, 1000, measured(million_rows, "candidates", "significant")),
     params:
         ld=plain(study.ld) if PANEL else {},
         code=code("prune_ld"),
@@ -64,8 +64,8 @@ rule draw_controls:
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=memory(500, 22),
-        runtime=minutes(5, 20),
+        mem_mb=memory(450, 800, of=measured(million_rows)),
+        runtime=minutes(5, 1000, measured(million_rows)),
     params:
         settings=draw_settings,
         code=code("draw_controls"),
@@ -84,8 +84,8 @@ rule list_dropped:
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=memory(800),
-        runtime=minutes(5, 5),
+        mem_mb=memory(600, 2, most_mb=800),
+        runtime=minutes(5, 10),
     params:
         code=code("list_dropped"),
     script:

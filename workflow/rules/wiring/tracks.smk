@@ -28,5 +28,7 @@ def track_files(annotations):
 
 def annotation_minutes(wildcards, input, attempt):
     readings = SET_READINGS[wildcards.annotations].values()
-    per_file = sum(600 if reading.track.remote else 30 if reading.track.per_base else 1 for reading in readings)
-    return attempt * (5 + per_file)
+    in_place = sum(600 if reading.track.remote else 30 if reading.track.per_base else 0 for reading in readings)
+    annotations = TRACK_SETS[wildcards.annotations]
+    per_million = (10 + len(annotations.tracks)) / 100 * (SLOWER**2 if annotations.context else 1)
+    return attempt * int(5 + in_place + per_million * million_rows(input.variants))
