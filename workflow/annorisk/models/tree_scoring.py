@@ -105,7 +105,7 @@ def _is_quicker_swept(tree: Tree) -> bool:
     for node in range(nodes):
         if tree.column[node] != LEAF:
             depths[tree.left[node]] = depths[tree.left[node] + 1] = depths[node] + 1
-    return nodes <= _NODES_SWEPT_A_LEVEL * depths.mean()
+    return nodes <= _NODES_SWEPT_A_LEVEL * float(depths.mean())
 
 
 @njit(inline="always")
