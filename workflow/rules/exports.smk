@@ -60,7 +60,7 @@ rule export_tabix:
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=memory(600, 80, of=SCORE_ROWS),
+        mem_mb=memory(650, 75, of=SCORE_ROWS),
         runtime=minutes(5, 200, SCORE_ROWS),
     params:
         build=lambda wildcards: study.score[wildcards.name].build or study.build,
@@ -81,7 +81,7 @@ rule export_polyfun:
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=memory(700, 100, of=SCORE_ROWS),
+        mem_mb=memory(800, 90, of=SCORE_ROWS),
         runtime=minutes(5, 200, SCORE_ROWS),
     params:
         source=first_scored_file,
@@ -102,7 +102,7 @@ rule export_susie:
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=memory(550, 40, of=SCORE_ROWS),
+        mem_mb=memory(650, 30, of=SCORE_ROWS),
         runtime=minutes(5, 200, SCORE_ROWS),
     params:
         code=code("export_susie"),
