@@ -18,7 +18,9 @@ def drivers(fit: Fit, matrix: np.ndarray, groups: Mapping[str, str]) -> pd.api.e
     member, names = pd.factorize(np.array(list(groups.values()))[fit.columns])
     weights = np.zeros((len(fit.columns), len(names)), np.float32)
     weights[np.arange(len(member)), member] = fit.slopes
-    shares = fit.inputs(matrix) @ weights - (fit.centres @ weights).astype(np.float32)
+    inputs = fit.inputs(matrix)
+    shares = inputs * weights.diagonal() if len(names) == len(member) else inputs @ weights
+    shares -= (fit.centres @ weights).astype(np.float32)
 
     words = ["", *(f"{name}:{way}" for name in names for way in ("down", "up"))]
     sizes, rows, code = np.abs(shares), np.arange(len(matrix)), np.zeros(len(matrix), np.int64)
