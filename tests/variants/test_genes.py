@@ -163,3 +163,10 @@ def test_refgene_gives_the_tracks_that_were_derived_from_it_elsewhere():
         ours = Intervals.of(gene_parts(genes, feature))
         edges = Positions(np.unique(np.r_[theirs["start"] - 1, theirs["start"], theirs["end"] - 1, theirs["end"]]))
         assert (ours.overlap(edges, flank) == Intervals.of(theirs).overlap(edges)).all()
+
+
+def test_one_identifier_on_two_chromosomes_keeps_both_names(tmp_path):
+    row = 'chr{}\tx\texon\t100\t200\t.\t+\t.\ttranscript_id "t"; gene_name "{}";\n'
+    (tmp_path / "a.gtf").write_text(row.format(2, "DEF") + row.format(3, "GHI"))
+    genes = read_gene_model([tmp_path / "a.gtf"], "GRCh37")
+    assert set(zip(genes["chrom"], genes["gene"], strict=True)) == {("2", "DEF"), ("3", "GHI")}

@@ -77,24 +77,16 @@ def _of_transcripts(rows: pd.DataFrame, path: FilePath) -> pd.DataFrame:
     parts = rows[["chrom", "start", "end", "strand"]].assign(
         kind=rows["type"].map(_GFF_KINDS),
         transcript=attribute(rows["attributes"], "Parent" if is_gff3 else "transcript_id"),
+        gene=pd.Series(index=rows.index, dtype="str"),
     )
     if parts["transcript"].hasnans:
         refuse(rows, parts["transcript"].isna(), "attributes", path, "have neither transcript_id nor Parent")
-    parts["gene"] = _gene_names(rows["attributes"], parts["transcript"])
+    for key in _GENE_NAMES:
+        if parts["gene"].hasnans:
+            parts["gene"] = parts["gene"].fillna(attribute(rows["attributes"], key))
     if is_gff3 and parts["transcript"].str.contains(",", regex=False).any():
         return parts.assign(transcript=parts["transcript"].str.split(",")).explode("transcript")
     return parts
-
-
-def _gene_names(attributes: pd.Series, transcripts: pd.Series) -> pd.api.extensions.ExtensionArray:
-    """Read once for each run of rows of one transcript."""
-    starts_run = (transcripts != transcripts.shift()).to_numpy(bool)
-    firsts = attributes[starts_run]
-    names = pd.Series(index=firsts.index, dtype="str")
-    for key in _GENE_NAMES:
-        if names.hasnans:
-            names = names.fillna(attribute(firsts, key))
-    return names.array.take(starts_run.cumsum() - 1)
 
 
 def _table_parts(rows: pd.DataFrame, path: FilePath) -> pd.DataFrame:
