@@ -21,7 +21,7 @@ def fork_jobs():
 
     def execute_script(script, fname, edit=False):
         if is_plain(script) and server.is_alive:
-            server.run(fname, script.resources.get("tmpdir"))
+            server.run(fname, str(script.local_path), script.resources.get("tmpdir"))
         else:
             start_afresh(script, fname, edit)
 

@@ -37,12 +37,15 @@ class ForkServer:
     def is_alive(self) -> bool:
         return self._server.poll() is None
 
-    def run(self, script: str, tmpdir: str | None = None) -> None:
-        """Wait for a script, and fail as `subprocess.check_call` does. Several threads may call this at once."""
+    def run(self, script: str, kind: str, tmpdir: str | None = None) -> None:
+        """Wait for a script, and fail as `subprocess.check_call` does. Several threads may call this at once.
+
+        Scripts of one `kind` have the same imports.
+        """
         ours, theirs = socket.socketpair()
         with ours:
             with theirs:
-                socket.send_fds(self._requests, [json.dumps([script, tmpdir]).encode()], [theirs.fileno()])
+                socket.send_fds(self._requests, [json.dumps([script, kind, tmpdir]).encode()], [theirs.fileno()])
             if status := int(ours.recv(16) or -signal.SIGKILL):
                 raise subprocess.CalledProcessError(status, f"{sys.executable} {script}")
 
@@ -53,14 +56,19 @@ class ForkServer:
 
 def _serve(requests: socket.socket) -> str:
     """Fork for each request until the run has ended. Only a job's process returns, with its script."""
-    on_interrupt = signal.signal(signal.SIGINT, signal.SIG_IGN)
+    interrupts, imported = [], set()
+    on_interrupt = signal.signal(signal.SIGINT, lambda number, _: interrupts.append(number))
     while (received := socket.recv_fds(requests, _LONGEST_REQUEST, 1))[0]:
-        (script, tmpdir), (reply,) = json.loads(received[0]), received[1]
-        _import_for(script)
+        (script, kind, tmpdir), (reply,) = json.loads(received[0]), received[1]
+        if kind not in imported:
+            imported.add(kind)
+            _import_for(script)
         if os.fork() == 0:
             requests.close()
             _fork_and_report(reply)
             signal.signal(signal.SIGINT, on_interrupt)
+            if interrupts:  # Ctrl-C came while this job was waiting for its imports
+                signal.raise_signal(signal.SIGINT)
             if tmpdir:
                 os.environ.update(dict.fromkeys(("TMPDIR", "TMP", "TEMPDIR", "TEMP"), tmpdir))
                 tempfile.tempdir = None
@@ -75,7 +83,6 @@ def _import_for(script: str) -> None:
     gc.disable()
     with suppress(Exception):  # the job meets the same fault, and reports it
         runpy.run_path(script)
-    sys.path[:] = dict.fromkeys(sys.path)
     sys.stdout.flush()
 
 
