@@ -48,3 +48,15 @@ def test_a_fit_asks_by_its_cells_however_well_they_compress(tmp_path):
     assert "threads: 2" in planned
     matrix_mb = 250_000 * 200 * 4 / 1e6
     assert 5 * matrix_mb < int(re.findall(r"mem_mb=(\d+)", planned)[-1]) < 10 * matrix_mb
+
+
+def test_scoring_asks_for_the_time_to_read_a_table_without_an_index(tmp_path):
+    config = write_tiny_study(tmp_path) | {"annotations": {"mine": {"table": "table.tsv"}}}
+    with (tmp_path / "table.tsv").open("w") as table:
+        table.write("chrom\tpos\tx\n1\t1\t1\n")
+        table.truncate(10**10)  # holes, which take no room
+    (model := tmp_path / "results/models/gwas_catalogue/chosen/chosen/ranking.npz").parent.mkdir(parents=True)
+    model.touch()
+    only_scoring = ["results/work/scores/gwas/ranking.parquet", "--dry-run", "--allowed-rules", "score_variants"]
+    planned = run_workflow(tmp_path, config, *only_scoring).stdout
+    assert 1000 < int(re.findall(r"runtime=(\d+)", planned)[-1]) < 2000

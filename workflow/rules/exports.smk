@@ -19,7 +19,7 @@ rule fit_prior_model:
     threads: thread_for_each(20, prior_work)
     resources:
         mem_mb=memory(700, 16, of=prior_cells),
-        runtime=minutes(30, 150, prior_work),
+        runtime=with_sources(minutes(30, 150, prior_work), trained_for),
     params:
         candidates=lambda wildcards: [list(candidate) for candidate in prior_candidates(wildcards)],
         seed=study.seed,

@@ -15,12 +15,15 @@ def search_memory(base_mb, per_variants_mb):
     return lambda wildcards, input, attempt: attempt * int(base_mb + per_variants_mb * megabytes(input.variants))
 
 
+def streamed_mb(files):
+    return megabytes(*(file for file in files if not Path(f"{file}.tbi").exists()))
+
+
 def search_minutes(sources):
     """A server takes far longer to answer than a disk, and a file without an index is read whole."""
 
     def estimate(wildcards, input, attempt):
         per_mb = 600 if sources[wildcards.annotations].remote else 5
-        streamed_mb = sum(megabytes(file) for file in input.files if not Path(f"{file}.tbi").exists())
-        return attempt * int(5 + per_mb * megabytes(input.variants) + streamed_mb / 100)
+        return attempt * int(5 + per_mb * megabytes(input.variants) + streamed_mb(input.files) / 100)
 
     return estimate

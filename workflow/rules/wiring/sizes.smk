@@ -81,7 +81,19 @@ def scoring_minutes(model_of, rate, size):
         is_plain = all(some and not any(track.per_base for track in some) for some in tracks)
         return size(wildcards, input) * slowness(model for _, model in pairs) * (1 if is_plain else SLOWER)
 
-    return minutes(10, rate, work)
+    return with_sources(minutes(10, rate, work), lambda wildcards: trained_in(model_of(wildcards.name)))
+
+
+def with_sources(own_minutes, pairs_of):
+    """For a job that annotates for itself. It reads a file without an index once for each block of variants."""
+
+    def estimate(wildcards, input, attempt):
+        sets = parts_of(pairs_of(wildcards))
+        sources = [source for each in sets if (source := each.cadd or each.gwava or each.table)]
+        searching = sum(600 if source.remote else streamed_mb(files_of(source)) / 8 for source in sources)
+        return own_minutes(wildcards, input, attempt) + attempt * int(searching + sum(map(in_place_minutes, sets)))
+
+    return estimate
 
 
 def scoring_threads(model_of, units, size):

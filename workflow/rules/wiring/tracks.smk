@@ -26,9 +26,11 @@ def track_files(annotations):
     return list(dict.fromkeys(files))
 
 
+def in_place_minutes(annotations):
+    return sum(600 if track.remote else 30 if track.per_base else 0 for track in annotations.tracks.values())
+
+
 def annotation_minutes(wildcards, input, attempt):
-    readings = SET_READINGS[wildcards.annotations].values()
-    in_place = sum(600 if reading.track.remote else 30 if reading.track.per_base else 0 for reading in readings)
     annotations = TRACK_SETS[wildcards.annotations]
     per_million = (10 + len(annotations.tracks)) / 100 * (SLOWER**2 if annotations.context else 1)
-    return attempt * int(5 + in_place + per_million * million_rows(input.variants))
+    return attempt * int(5 + in_place_minutes(annotations) + per_million * million_rows(input.variants))
