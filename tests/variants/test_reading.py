@@ -1,5 +1,6 @@
 import gzip
 import zipfile
+from contextlib import nullcontext
 
 import liftover
 import numpy as np
@@ -225,3 +226,12 @@ def test_a_chains_fault_is_named_with_its_line(tmp_path, old, new, line, cause):
     path.write_text(text.replace(old, new))
     with pytest.raises(InputError, match=f"line {line}: .*{cause}"):
         read_chain(path)
+
+
+@pytest.mark.parametrize("order", [1, -1])
+@pytest.mark.parametrize(("right", "is_refused"), [(2, True), (3, False)])
+def test_every_row_counts_towards_the_check_of_the_build_in_any_order(order, right, is_refused):
+    pool = pd.DataFrame({"id": ["rs1", "rs2", "rs3"], "chrom": "1", "pos": [100, 200, 300], "source": "a", "line": 2})
+    listed = pd.concat([pool.assign(pos=pool["pos"] + 1), pool.head(right)], ignore_index=True)[::order]
+    with pytest.raises(InputError, match="3 of 5 shared") if is_refused else nullcontext():
+        check_same_build(listed, pool)

@@ -1,8 +1,10 @@
 """Refuses two inputs whose shared rsIDs mostly lie at different positions."""
 
+import numpy as np
 import pandas as pd
 
 from annorisk.errors import InputError
+from annorisk.variants.intervals import expand_ranges
 from annorisk.variants.table import is_named_in
 
 
@@ -11,17 +13,20 @@ class PlacedIds:
 
     def __init__(self, variants: pd.DataFrame) -> None:
         placed = variants["id"].str.startswith("rs") & (variants["pos"] > 0)
-        self._rows = variants.loc[placed, ["id", "chrom", "pos", "source", "line"]].drop_duplicates("id")
-        self._ids = pd.Index(self._rows["id"], dtype=object)
+        rows = variants.loc[placed, ["id", "chrom", "pos", "source", "line"]].reset_index(drop=True)
+        codes, ids = pd.factorize(rows["id"])
+        self._ids, self._rows = pd.Index(ids, dtype=object), rows.iloc[np.argsort(codes, kind="stable")]
+        self._starts = np.bincount(codes + 1, minlength=1).cumsum()  # of each ID's rows
 
     def check(self, others: pd.DataFrame) -> None:
         places = self._ids.get_indexer(pd.Index(others["id"], dtype=object))
-        shared = (places >= 0) & (others["pos"].to_numpy() > 0)
-        theirs = {f"{name}_other": others[name].array[shared] for name in ("pos", "source")}
-        pairs = self._rows.iloc[places[shared]].assign(**theirs)
+        shared = np.flatnonzero((places >= 0) & (others["pos"].to_numpy() > 0))
+        other, own = expand_ranges(self._starts[places[shared]], self._starts[places[shared] + 1])
+        theirs = {f"{name}_other": others[name].array[shared[other]] for name in ("pos", "source")}
+        pairs = self._rows.iloc[own].assign(**theirs)
         differing = pairs[pairs["pos"] != pairs["pos_other"]]
         if differing["id"].nunique() >= 3 and len(differing) > len(pairs) / 2:
-            row = differing.sort_index().iloc[0]
+            row = differing.sort_index(kind="stable").iloc[0]
             raise InputError(
                 f"{row['id']} comes to lie at {row['chrom']}:{row['pos']}, but {row['source_other']} has it at "
                 f"{row['pos_other']}, and {len(differing):,} of {len(pairs):,} shared rsIDs differ likewise. One of "
