@@ -7,9 +7,16 @@ import pyarrow.compute as pc
 
 from annorisk.variants.lookup import BASES, at_sites_of, match_variants
 
-# The outcomes under which a model's variant is scored.
-FOUND = ["matched", "alleles swapped", "other strand", "one allele only"]
-OUTCOMES = [*FOUND, "strand unclear", "other alleles", "absent"]
+# Under the first four, a model's variant is scored.
+OUTCOMES = [
+    "matched",
+    "alleles swapped",
+    "other strand",
+    "one allele only",
+    "strand unclear",
+    "other alleles",
+    "absent",
+]
 _MATCHED, _SWAPPED, _OTHER_STRAND, _ONE_ALLELE, _UNCLEAR, _OTHER_ALLELES, _ABSENT = range(len(OUTCOMES))
 # With fewer than this share on the other strand, the file is taken to be on the model's, and the reverse.
 STRAY_SHARE = 0.01
@@ -17,7 +24,7 @@ _COMPLEMENTS = pd.array(BASES[::-1], dtype="str")
 
 
 def match_sites(variants: pd.DataFrame, sites: pd.DataFrame) -> pd.DataFrame:
-    """For each variant its `outcome`. Where that is among `FOUND`, `swapped` and the `row` of `sites`, else -1."""
+    """For each variant its `outcome`. Where it is scored, `swapped` and the `row` of `sites`, else -1."""
     index, columns = variants.index, ["chrom", "pos", "ref", "alt"]
     variants, sites = variants[columns].reset_index(drop=True), sites[columns].reset_index(drop=True)
     known, listed = variants.dropna(subset=["ref", "alt"]), sites.dropna(subset=["ref", "alt"])

@@ -47,10 +47,12 @@ def predict(
     absent: Absent = None,
     sample_column: str | None = None,
 ) -> Prediction:
-    first = open_annotated(genotypes[0], None, variants is None)
-    samples = first.samples
-    files = [first, *(open_annotated(path, samples, variants is None) for path in genotypes[1:])]
-    blocks = [sites for file in files for sites in annotated_sites(file)]
+    files: list[Genotypes] = []
+    blocks: list[pd.DataFrame] = []
+    for path in genotypes:
+        files.append(open_annotated(path, files[0].samples if files else None, variants is None))
+        blocks += annotated_sites(files[-1])
+    samples = files[0].samples
     if not blocks:
         raise InputError("it holds no variants", genotypes[0])
     sites = pd.concat(blocks, ignore_index=True)

@@ -5,6 +5,8 @@ from itertools import batched
 import numpy as np
 import pandas as pd
 
+from annorisk.variants.intervals import expand_ranges
+
 _SITE = ["chrom", "pos"]
 BASES = ["A", "C", "G", "T"]
 TRANSITIONS = ["AG", "GA", "CT", "TC"]
@@ -89,5 +91,5 @@ def _pairs_at_one_site(wanted: pd.DataFrame, offered: pd.DataFrame) -> tuple[np.
     ours, theirs = ours[our_order], theirs[their_order]
     starts, ends = np.empty((2, len(ours)), np.int64)
     starts[our_order], ends[our_order] = theirs.searchsorted(ours), theirs.searchsorted(ours, "right")
-    number = np.repeat(np.arange(len(ours)), ends - starts)
-    return number, their_order[np.arange(len(number)) + (ends - (ends - starts).cumsum())[number]]
+    number, places = expand_ranges(starts, ends)
+    return number, their_order[places]

@@ -20,7 +20,7 @@ from annorisk.formats.text import head_lines, open_text
 
 BIM_COLUMNS = ["chrom", "id", "cm", "pos", "alt", "ref"]
 SITE_COLUMNS = ["chrom", "pos", "id", "ref", "alt"]
-# Opening a variant file reads all of it. Up to this size its lines are kept, and not parsed again.
+# Opening a variant file reads all of it. Up to this size its lines are kept for the first pass over its sites.
 KEPT_BYTES = 1 << 25
 
 
@@ -71,8 +71,8 @@ class Plink(Genotypes):
 
     def _numbered_sites(self) -> Iterator[pd.DataFrame]:
         """Indexed by their variant's place in the file."""
-        done = 0
-        for lines in self._kept or iter_rows(self._layout):
+        done, kept, self._kept = 0, self._kept, []
+        for lines in kept or iter_rows(self._layout):
             numbered = lines.set_axis(pd.RangeIndex(done, done + len(lines)))
             done += len(lines)
             yield site_table(numbered, self.variant_file, self.info, self.declared)
