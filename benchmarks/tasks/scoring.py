@@ -34,6 +34,7 @@ from tasks.tracks import TRACKS, bedtools, intervals, write_bed
 
 VARIANTS = {"small": 1_000_000, "usual": 10_000_000, "tenfold": 100_000_000}
 TRAINING_ROWS = 36_000
+PEER_ROWS = 10_000_000  # at once; ten times as many would not fit in memory
 PEER = "bedtools, scikit-learn"
 
 
@@ -57,9 +58,12 @@ def run(size: str, scratch: Path) -> Iterator[Result]:
     shutil.rmtree(scratch / "indexes")
     command = run_command(*ANNORISK, "score", "model.npz", "gwas.tsv", cwd=scratch)
 
-    yield beside_pandas("read_gwas_gzip", size, packed_reading, by_pandas(scratch / "gwas.tsv.gz"))
-    read = by_pandas(scratch / "gwas.tsv")
-    yield beside_pandas("read_gwas", size, reading, read)
+    yield beside_pandas("read_gwas_gzip", size, packed_reading, scratch / "gwas.tsv.gz")
+    yield beside_pandas("read_gwas", size, reading, scratch / "gwas.tsv")
+
+    read = measure(lambda: pd.read_csv(scratch / "gwas.tsv", sep="\t", nrows=PEER_ROWS))
+    factor = max(1, VARIANTS[size] / PEER_ROWS)
+    peer_name = PEER if factor == 1 else f"{PEER}, scaled from {PEER_ROWS:,} variants"
 
     trained = training["fold"] == 0
     forest = scikit_learn_forest(features[trained].to_numpy(), training["label"][trained].to_numpy())
@@ -78,23 +82,21 @@ def run(size: str, scratch: Path) -> Iterator[Result]:
     listed = table[["chrom", "pos", "SNP", "A1", "A2", "P"]].assign(score=theirs.value.astype(np.float32))
     written = measure(lambda: write_table(listed, scratch / "theirs.tsv.gz"))
     # Two forests on the same rows differ only by their random draws.
-    agrees = bool(np.corrcoef(theirs.value, scoring.value)[0, 1] > 0.98)
-    yield Result("score_variants", size, PEER, theirs.seconds, scoring.seconds, scoring.peak_mib, agrees)
-    agrees &= np.allclose(pd.read_csv(scratch / "scores.tsv.gz", sep="\t", usecols=["score"])["score"], scoring.value)
-    peer_seconds = sum(step.seconds for step in (read, as_bed, theirs, written))
-    yield Result("score_command", size, f"pandas, {PEER}", peer_seconds, command.seconds, command.peak_mib, agrees)
+    agrees = bool(np.corrcoef(theirs.value, scoring.value[: len(table)])[0, 1] > 0.98)
+    yield Result("score_variants", size, peer_name, factor * theirs.seconds, scoring.seconds, scoring.peak_mib, agrees)
+    listed_scores = pd.read_csv(scratch / "scores.tsv.gz", sep="\t", usecols=["score"], nrows=PEER_ROWS)["score"]
+    agrees &= np.allclose(listed_scores, scoring.value[:PEER_ROWS])
+    peer_seconds = factor * sum(step.seconds for step in (read, as_bed, theirs, written))
+    yield Result("score_command", size, f"pandas, {peer_name}", peer_seconds, command.seconds, command.peak_mib, agrees)
 
 
 def total_mlog10p(gwas: Path) -> float:
     return sum(block["mlog10p"].sum() for block in iter_variants(Source(file=[str(gwas)]), Genome(), ASSOCIATION))
 
 
-def by_pandas(gwas: Path) -> Measured[pd.DataFrame]:
-    return measure(lambda: pd.read_csv(gwas, sep="\t"))
-
-
-def beside_pandas(task: str, size: str, ours: Measured[float], theirs: Measured[pd.DataFrame]) -> Result:
-    agrees = bool(np.isclose(-np.log10(theirs.value["P"]).sum(), ours.value))
+def beside_pandas(task: str, size: str, ours: Measured[float], gwas: Path) -> Result:
+    theirs = measure(lambda: [block["P"].copy() for block in pd.read_csv(gwas, sep="\t", chunksize=PEER_ROWS)])
+    agrees = bool(np.isclose(sum(-np.log10(p).sum() for p in theirs.value), ours.value))
     return Result(task, size, "pandas.read_csv", theirs.seconds, ours.seconds, ours.peak_mib, agrees)
 
 
